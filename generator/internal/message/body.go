@@ -86,6 +86,8 @@ func (t part) child() position {
 	return position{depth: t.depth + 1, parent: t.mediaType, forwarded: t.forwarded}
 }
 
+func (t part) isFlowed() bool { return strings.EqualFold(t.params["format"], "flowed") }
+
 // isSignature reports whether t signs the message. A signature of an attached file
 // is an attachment itself.
 func (t part) isSignature() bool {

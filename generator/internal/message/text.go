@@ -26,7 +26,7 @@ func (p *parser) readText(c *content, t part) {
 	text := piece{
 		data:    data,
 		charset: t.params["charset"],
-		flowed:  strings.EqualFold(t.params["format"], "flowed"),
+		flowed:  t.isFlowed(),
 		delSp:   strings.EqualFold(t.params["delsp"], "yes"),
 	}
 	switch t.mediaType {

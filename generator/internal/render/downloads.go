@@ -12,9 +12,8 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/cache"
+	"github.com/threadpress/threadpress/generator/internal/download/gitam"
 	"github.com/threadpress/threadpress/generator/internal/mbox"
-	"github.com/threadpress/threadpress/generator/internal/message/header"
-	"github.com/threadpress/threadpress/generator/internal/review"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/series"
 )
@@ -122,21 +121,8 @@ func (j *threadJob) writeSeriesMbox(v *series.Series) error {
 		if err != nil {
 			return nil, err
 		}
-		return review.WithTrailers(unsigned(l.download), l.Message, trailers[c]), nil
+		return gitam.Mail(l.download, l.Message, trailers[c]), nil
 	}, v.Head.Folder()+route.SeriesMbox)
-}
-
-// unsigned returns a mail without its DKIM signatures. They are a third of a
-// packed patch, git am does not read them, and an added trailer breaks them.
-func unsigned(raw []byte) []byte {
-	out := make([]byte, 0, len(raw))
-	fields := header.Scan(raw)
-	for f, ok := fields.Next(); ok; f, ok = fields.Next() {
-		if !bytes.EqualFold(f.Name(), []byte("DKIM-Signature")) {
-			out = append(out, f.Raw...)
-		}
-	}
-	return append(append(out, '\n'), fields.Body()...)
 }
 
 // headMboxJob writes the mail that b4 fetches for a series that does not start

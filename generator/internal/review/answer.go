@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/threadpress/threadpress/generator/internal/patch"
 )
 
 // trimAnswer returns the lines between two quotes less what is no answer: snip
@@ -33,7 +35,7 @@ func closing(lines []replyLine, endsReply bool) int {
 	switch last := lines[n-1].text; {
 	case isSnip(last):
 		return 1
-	case isTag(last):
+	case patch.IsTag(last):
 		if n > 1 && leadsOn(lines[n-2].text) && (n == 2 || lines[n-3].end < lines[n-2].start) {
 			return 2 // "With that fixed:"
 		}
@@ -68,12 +70,6 @@ func isAttribution(text string) bool {
 func startsAttribution(text string) bool {
 	first, _, _ := strings.Cut(text, " ")
 	return (first == "On" || first == "Am" || first == "Le" || first == "El") && strings.ContainsAny(text, "0123456789")
-}
-
-// isTag reports whether text is a line such as "Reviewed-by: A <a@example.org>".
-func isTag(text string) bool {
-	name, _, found := strings.Cut(text, ":")
-	return found && len(name) > 3 && strings.EqualFold(name[len(name)-3:], "-by") && !strings.Contains(name, " ")
 }
 
 type wordSet map[string]bool
@@ -145,7 +141,7 @@ func isSignOff(lines []replyLine) bool {
 	}
 	if len(lines) > 1 {
 		above := lines[len(lines)-2]
-		if isCourtesy(above.text) || isTag(above.text) {
+		if isCourtesy(above.text) || patch.IsTag(above.text) {
 			return true
 		}
 		if above.end == last.start || strings.HasSuffix(above.text, ":") {

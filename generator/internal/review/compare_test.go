@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/threadpress/threadpress/generator/internal/testenv"
 )
 
 // summary writes pairs as the first columns of git range-diff.
@@ -23,8 +25,8 @@ func code(name string, lines int) (text string) {
 	return text
 }
 
-func (r repo) postings(revisions string) (postings []Posting) {
-	for _, mail := range strings.Split(r.git("format-patch", "--stdout", "-k", revisions), "\nSubject: ")[1:] {
+func postings(r testenv.Repo, revisions string) (postings []Posting) {
+	for _, mail := range strings.Split(r.Git("format-patch", "--stdout", "-k", revisions), "\nSubject: ")[1:] {
 		title, text, _ := strings.Cut(mail, "\n\n")
 		postings = append(postings, Posting{title, text})
 	}
@@ -32,36 +34,36 @@ func (r repo) postings(revisions string) (postings []Posting) {
 }
 
 func TestCompareAgreesWithGit(t *testing.T) {
-	r := newRepo(t)
+	r := testenv.NewRepo(t)
 	base := "int fire(void)\n{\n" + code("base", 20)
-	r.commit("Start", "fire.c", base)
-	r.git("tag", "base1")
-	r.commit("Cool at the end", "fire.c", base+code("cool", 5))
-	r.commit("Add a ramp", "ramp.c", code("ramp", 20))
-	r.commit("Add a buzzer", "buzzer.c", code("buzzer", 20))
-	r.commit("Add a vent", "vent.c", code("vent", 20))
-	r.commit("Add a probe", "probe.c", code("probe", 20))
-	r.commit("Add a timer\n\nIt counts hours.", "timer.c", code("timer", 20))
-	r.git("tag", "v1")
+	r.Commit("Start", "fire.c", base)
+	r.Git("tag", "base1")
+	r.Commit("Cool at the end", "fire.c", base+code("cool", 5))
+	r.Commit("Add a ramp", "ramp.c", code("ramp", 20))
+	r.Commit("Add a buzzer", "buzzer.c", code("buzzer", 20))
+	r.Commit("Add a vent", "vent.c", code("vent", 20))
+	r.Commit("Add a probe", "probe.c", code("probe", 20))
+	r.Commit("Add a timer\n\nIt counts hours.", "timer.c", code("timer", 20))
+	r.Git("tag", "v1")
 
-	r.git("checkout", "-q", "base1")
+	r.Git("checkout", "-q", "base1")
 	base = "// Shifts every line.\n\n" + base
-	r.commit("Explain", "fire.c", base)
-	r.git("tag", "base2")
-	r.commit("Cool at the end", "fire.c", base+code("cool", 5))
-	r.commit("Add a ramp", "ramp.c", code("ramp", 21))
-	r.commit("Read the thermocouple", "probe.c", code("probe", 19))
-	r.commit("Add a vent", "vent.c", code("vent", 20))
-	r.commit("Add a door", "door.c", code("door", 20))
-	r.commit("Add a timer\n\nIt counts minutes.", "timer.c", code("timer", 20))
+	r.Commit("Explain", "fire.c", base)
+	r.Git("tag", "base2")
+	r.Commit("Cool at the end", "fire.c", base+code("cool", 5))
+	r.Commit("Add a ramp", "ramp.c", code("ramp", 21))
+	r.Commit("Read the thermocouple", "probe.c", code("probe", 19))
+	r.Commit("Add a vent", "vent.c", code("vent", 20))
+	r.Commit("Add a door", "door.c", code("door", 20))
+	r.Commit("Add a timer\n\nIt counts minutes.", "timer.c", code("timer", 20))
 
 	var byGit []string
-	for row := range strings.Lines(r.git("range-diff", "--no-patch", "--no-color", "base1..v1", "base2..HEAD")) {
+	for row := range strings.Lines(r.Git("range-diff", "--no-patch", "--no-color", "base1..v1", "base2..HEAD")) {
 		f := strings.Fields(row)
 		byGit = append(byGit, f[0]+" "+f[2]+" "+f[3])
 	}
 	want := []string{"1: = 1:", "2: ! 2:", "3: < -:", "5: ! 3:", "4: = 4:", "-: > 5:", "6: ! 6:"}
-	if got := summary(Compare(r.postings("base1..v1"), r.postings("base2..HEAD"))); !slices.Equal(got, want) || !slices.Equal(got, byGit) {
+	if got := summary(Compare(postings(r, "base1..v1"), postings(r, "base2..HEAD"))); !slices.Equal(got, want) || !slices.Equal(got, byGit) {
 		t.Errorf("got %q\ngit %q\nwant %q", got, byGit, want)
 	}
 }

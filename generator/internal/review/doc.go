@@ -4,7 +4,6 @@
 //   - [ChangedWords] finds the words that differ between removed and added lines.
 //   - [Target.Place] finds the lines of a patch that a reply answers.
 //   - [Compare] compares two versions of a series, as git range-diff does.
-//   - [WithTrailers] adds review tags to a patch's mail, ready for git am.
 //
 // A wrong result is worse than none: unlike lines get no marks, and a quote that
 // could stand for two places is not placed. All work is linear in the input or

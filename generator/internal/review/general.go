@@ -3,6 +3,8 @@ package review
 import (
 	"slices"
 	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/patch"
 )
 
 // A quote of at most shortQuote lines was trimmed to what the answer is about.
@@ -66,7 +68,7 @@ func isVerdict(answer []replyLine) bool {
 		answer = answer[1:]
 	}
 	first := strings.ToLower(answer[0].text)
-	if isTag(first) || strings.Contains(first, "-by:") || strings.HasPrefix(first, "looks good") || strings.HasPrefix(first, "looks fine") {
+	if patch.IsTag(first) || strings.Contains(first, "-by:") || strings.HasPrefix(first, "looks good") || strings.HasPrefix(first, "looks fine") {
 		return true
 	}
 	n := 0

@@ -29,7 +29,7 @@ func outlines(postings []Posting) []outline {
 	all := make([]outline, len(postings))
 	for i, p := range postings {
 		files := patch.Parse(p.Text)
-		all[i] = outline{p.Title, listMessage(p.Title, p.Text[:messageEnd(p.Text, files)]), listDiff(p.Text, files)}
+		all[i] = outline{p.Title, listMessage(p.Title, p.Text[:patch.MessageEnd(p.Text, files)]), listDiff(p.Text, files)}
 	}
 	return all
 }

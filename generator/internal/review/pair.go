@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/threadpress/threadpress/generator/internal/patch"
 )
 
 const (
@@ -119,7 +121,7 @@ func candidates(older, newer []outline, oldOf, newOf []int) []candidate {
 func (o *outline) features() []uint64 {
 	var hashes []uint64
 	for _, line := range o.message.lines {
-		if line != "" && !isTag(line) {
+		if line != "" && !patch.IsTag(line) {
 			hashes = append(hashes, xxh3.HashString(line))
 		}
 	}

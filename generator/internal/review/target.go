@@ -44,8 +44,8 @@ func (t *Target) prepare() {
 	}
 
 	files := patch.Parse(t.text)
-	t.messageEnd = messageEnd(t.text, files)
-	t.trailers, _ = trailerBlock(t.text[:t.messageEnd])
+	t.messageEnd = patch.MessageEnd(t.text, files)
+	t.trailers, _ = patch.TrailerBlock(t.text[:t.messageEnd])
 	if len(files) > 0 {
 		t.diff, t.diffEnd = files[0].Start, files[len(files)-1].End
 	} else {
@@ -53,7 +53,7 @@ func (t *Target) prepare() {
 		t.diff = min(len(body)+1, len(t.text))
 		t.diffEnd = t.diff
 	}
-	t.diffstat = t.messageEnd + diffstatStart(t.text[t.messageEnd:t.diff])
+	t.diffstat = t.messageEnd + patch.DiffstatStart(t.text[t.messageEnd:t.diff])
 }
 
 // survives is 1 for the bytes that come through quoting unharmed: not white
@@ -111,3 +111,6 @@ func (t *Target) quoteDepth(end int) int {
 	depth, _ := unquote(line, '>')
 	return depth
 }
+
+// lineStart returns the start of the line that holds text[at].
+func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }

@@ -1,14 +1,10 @@
-package review
+package patch
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/threadpress/threadpress/generator/internal/patch"
-)
-
-// messageEnd returns where the commit message in a patch's text ends: at the
+// MessageEnd returns where the commit message in a patch's text ends: at the
 // "---" line or the signature, or else at the diffstat or the first of its files.
-func messageEnd(text string, files []patch.File) int {
+func MessageEnd(text string, files []File) int {
 	if len(files) > 0 {
 		text = text[:files[0].Start]
 	}
@@ -22,23 +18,20 @@ func messageEnd(text string, files []patch.File) int {
 		}
 		end += len(line)
 	}
-	return diffstatStart(text[:end])
+	return DiffstatStart(text[:end])
 }
 
-// diffstatStart returns where a text's diffstat starts, or its length.
-func diffstatStart(text string) int {
-	if stat := patch.Diffstat(text, nil); len(stat) > 0 {
-		return lineStart(text, stat[0].NameStart)
+// DiffstatStart returns where a text's diffstat starts, or its length.
+func DiffstatStart(text string) int {
+	if stat := Diffstat(text, nil); len(stat) > 0 {
+		return strings.LastIndexByte(text[:stat[0].NameStart], '\n') + 1
 	}
 	return len(text)
 }
 
-// lineStart returns the start of the line that holds text[at].
-func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
-
-// trailerBlock returns the range of a commit message's last paragraph if it
+// TrailerBlock returns the range of a commit message's last paragraph if it
 // holds trailers, and else the empty range at the end of its last line of text.
-func trailerBlock(commit string) (start, end int) {
+func TrailerBlock(commit string) (start, end int) {
 	found, inParagraph, at := false, false, 0
 	for line := range strings.Lines(commit) {
 		blank := strings.TrimSpace(line) == ""
@@ -65,5 +58,11 @@ func isTrailer(line string) bool {
 	case "fixes", "link", "closes", "cc", "change-id":
 		return true
 	}
-	return isTag(line)
+	return IsTag(line)
+}
+
+// IsTag reports whether text starts as "Reviewed-by:" and its like do.
+func IsTag(text string) bool {
+	name, _, found := strings.Cut(text, ":")
+	return found && len(name) > 3 && strings.EqualFold(name[len(name)-3:], "-by") && !strings.Contains(name, " ")
 }

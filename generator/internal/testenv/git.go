@@ -1,4 +1,4 @@
-package review
+package testenv
 
 import (
 	"os"
@@ -6,24 +6,24 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/threadpress/threadpress/generator/internal/testenv"
 )
 
-// A repo is a scratch git repository that ignores the user's settings.
-type repo struct {
+// A Repo is a scratch git repository that ignores the user's settings.
+type Repo struct {
 	t   *testing.T
 	dir string
 }
 
-func newRepo(t *testing.T) repo {
-	testenv.Need(t, "git")
-	r := repo{t, t.TempDir()}
-	r.git("init", "-q")
+// NewRepo returns an empty repository that lasts as long as the test.
+func NewRepo(t *testing.T) Repo {
+	Need(t, "git")
+	r := Repo{t, t.TempDir()}
+	r.Git("init", "-q")
 	return r
 }
 
-func (r repo) git(args ...string) string {
+// Git runs git and returns its output. A failure ends the test.
+func (r Repo) Git(args ...string) string {
 	r.t.Helper()
 	cmd := exec.CommandContext(r.t.Context(), "git", append([]string{"-c", "user.name=Ada", "-c", "user.email=ada@example.org"}, args...)...)
 	cmd.Dir = r.dir
@@ -35,16 +35,18 @@ func (r repo) git(args ...string) string {
 	return string(out)
 }
 
-func (r repo) write(name, content string) {
+// Write puts a file in the work tree.
+func (r Repo) Write(name, content string) {
 	r.t.Helper()
 	if err := os.WriteFile(filepath.Join(r.dir, name), []byte(content), 0o644); err != nil {
 		r.t.Fatal(err)
 	}
 }
 
-func (r repo) commit(message, name, content string) {
+// Commit writes a file and commits it.
+func (r Repo) Commit(message, name, content string) {
 	r.t.Helper()
-	r.write(name, content)
-	r.git("add", name)
-	r.git("commit", "-q", "-m", message)
+	r.Write(name, content)
+	r.Git("add", name)
+	r.Git("commit", "-q", "-m", message)
 }

@@ -1,4 +1,4 @@
-package review
+package gitam
 
 import (
 	"bytes"
@@ -9,8 +9,10 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/mbox"
 	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/testenv"
 )
 
+// All mail in these tests is invented.
 const (
 	byAda     = "From: Ada <ada@example.org>\n"
 	viaList   = "From: Ada via Kiln <kiln@lists.example.org>\nReply-To: Ada <ada@example.org>\nList-Post: <mailto:kiln@lists.example.org>\n"
@@ -35,11 +37,11 @@ func withAttachments(text string, files ...string) string {
 	return mail + "--b--\n"
 }
 
-func TestWithTrailersThroughGitAm(t *testing.T) {
-	r := newRepo(t)
-	r.commit("Start", "cone", "six\n")
-	r.commit("Keep a log", "log", "cold\n\n")
-	r.git("tag", "start")
+func TestMailThroughGitAm(t *testing.T) {
+	r := testenv.NewRepo(t)
+	r.Commit("Start", "cone", "six\n")
+	r.Commit("Keep a log", "log", "cold\n\n")
+	r.Git("tag", "start")
 	const ada = "Ada <ada@example.org>: Fire hotter\n\n"
 	const usual = ada + glaze + signed + reviewed
 	for name, c := range map[string]struct{ from, rest, log, file string }{
@@ -51,6 +53,10 @@ func TestWithTrailersThroughGitAm(t *testing.T) {
 		"Latin-1": {
 			byAda, "Content-Type: text/plain; charset=ISO-8859-1\n\nFor caf\xe9 cups.\n\n" + signed + "---\n" + coneHunk + "+1285\xb0\n",
 			ada + "For café cups.\n\n" + signed + reviewed, "1285\xb0\n",
+		},
+		"Latin-1 under a bad header": {
+			byAda, "Content-Type: multipart/mixed; junk; boundary=b\n\n--b\nContent-Type: text/plain;\ncharset=latin1\n\n" +
+				glaze + signed + "---\n" + coneHunk + "+1285\xb0\n\n--b--\n", usual, "1285\xb0\n",
 		},
 		"flowed": {
 			byAda, "Content-Type: text/plain; format=flowed\n\nThe glaze \nneeds it.\n\n" + signed + "---\n" +
@@ -78,11 +84,11 @@ func TestWithTrailersThroughGitAm(t *testing.T) {
 		},
 	} {
 		raw := []byte(c.from + subject + "MIME-Version: 1.0\n" + c.rest)
-		mail := WithTrailers(raw, message.Parse(raw, message.Options{}), []string{strings.TrimSpace(reviewed)})
-		r.git("checkout", "-q", "start")
-		r.write("mbox", string(mbox.Append(nil, mail, time.Time{})))
-		r.git("am", "mbox")
-		if log, file := r.git("log", "-1", "--format=format:%an <%ae>: %B"), r.git("show", "HEAD:cone"); log != c.log || file != c.file {
+		mail := Mail(raw, message.Parse(raw, message.Options{}), []string{strings.TrimSpace(reviewed)})
+		r.Git("checkout", "-q", "start")
+		r.Write("mbox", string(mbox.Append(nil, mail, time.Time{})))
+		r.Git("am", "mbox")
+		if log, file := r.Git("log", "-1", "--format=format:%an <%ae>: %B"), r.Git("show", "HEAD:cone"); log != c.log || file != c.file {
 			t.Errorf("%s: got %q and %q\nwant %q and %q", name, log, file, c.log, c.file)
 		}
 	}
@@ -97,19 +103,19 @@ func TestWithoutTrailers(t *testing.T) {
 		viaList:                          "From: \"Ada\" <ada@example.org>\n" + viaList[strings.Index(viaList, "Reply-To"):],
 	} {
 		raw := []byte(from + rest)
-		if got := WithTrailers(raw, message.Parse(raw, message.Options{}), nil); string(got) != want+rest {
+		if got := Mail(raw, message.Parse(raw, message.Options{}), nil); string(got) != want+rest {
 			t.Errorf("got\n%s\nwant\n%s", got, want+rest)
 		}
 	}
 }
 
-func FuzzWithTrailers(f *testing.F) {
+func FuzzMail(f *testing.F) {
 	f.Add([]byte(viaList + subject + "\n" + conePatch))
 	f.Add([]byte(byAda + subject + withAttachments(glaze, byAda+subject+"\n"+conePatch)))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		const trailer = "Tested-by: Cy <cy@example.org>"
-		mail := WithTrailers(raw, message.Parse(raw, message.Options{}), []string{trailer})
-		_, body := splitMail(mail)
+		mail := Mail(raw, message.Parse(raw, message.Options{}), []string{trailer})
+		_, body, _ := bytes.Cut(mail, []byte("\n\n"))
 		if decoded, err := base64.StdEncoding.DecodeString(string(body)); err == nil {
 			body = decoded
 		}
@@ -122,8 +128,20 @@ func FuzzWithTrailers(f *testing.F) {
 func TestInlineSignatureIsTakenOff(t *testing.T) {
 	raw := []byte("From: Mira <mira@example.org>\nSubject: [PATCH] t\n\n-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA1\n\n" +
 		"Why.\n- ---\n- --- a/f\n+++ b/f\n@@ -1 +1 @@\n- -a\n+b\n-----BEGIN PGP SIGNATURE-----\n\nAAAA\n-----END PGP SIGNATURE-----\n")
-	_, body := splitMail(WithTrailers(raw, message.Parse(raw, message.Options{}), nil))
+	_, body, _ := bytes.Cut(Mail(raw, message.Parse(raw, message.Options{}), nil), []byte("\n\n"))
 	if got, want := strings.TrimSpace(string(body)), "Why.\n\n---\n--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestHeaderSignatures(t *testing.T) {
+	const dkim, patatt = "DKIM-Signature: v=1;\n\tb=AAAA\n", "X-Developer-Signature: v=1; b=AAAA\n"
+	raw := []byte(dkim + byAda + patatt + subject + "\n" + conePatch)
+	m := message.Parse(raw, message.Options{})
+	if got, want := string(Mail(raw, m, nil)), byAda+patatt+subject+"\n"+conePatch; got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+	if got := string(Mail(raw, m, []string{reviewed})); !strings.HasPrefix(got, byAda+subject) {
+		t.Errorf("a signature outlived the body that it signs:\n%s", got)
 	}
 }
