@@ -2,7 +2,6 @@ package generator
 
 import (
 	"context"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"os"
@@ -25,11 +24,10 @@ type caches struct {
 }
 
 func (r *run) openCaches(settings render.Settings, theme *render.Theme, out *output.Site) caches {
-	name := cache.KeyOf([]byte(realPath(r.Output)))
-	dir := filepath.Join(r.CacheDir, hex.EncodeToString(name[:8]))
+	dir := r.SiteCacheDir
 	pages := settings.Pages
 	settings.Pages = nil // their text is in the keys of their own jobs
-	policy := r.policy()
+	policy := r.Privacy
 	c := caches{
 		records: sync.OnceValue(func() *cache.Table[scanned] {
 			salt := new(cache.Sum).Add(programKey()).String(fmt.Sprintf("%#v", policy))

@@ -15,7 +15,7 @@ var addressModes = []string{"show", "hide", "hide-ids"}
 // guard refuses a build that would publish what the last one withheld, or lose
 // much of what it published. It returns the record for this build.
 func (r *run) guard(previous output.Record) (output.Record, error) {
-	record := output.Record{Addresses: r.Addresses}
+	record := output.Record{Addresses: r.Privacy.Addresses}
 	for _, m := range r.archive.Messages {
 		record.Published = append(record.Published, shortHash(m.Hash))
 	}
@@ -37,10 +37,10 @@ func (r *run) guard(previous output.Record) (output.Record, error) {
 	}
 
 	const remedy = "give the site's configuration with -c, or --force if that is meant"
-	if slices.Index(addressModes, previous.Addresses) > slices.Index(addressModes, r.Addresses) {
+	if slices.Index(addressModes, previous.Addresses) > slices.Index(addressModes, r.Privacy.Addresses) {
 		return record, fmt.Errorf("the site in %s was built with addresses = %q, and this build would show what that hid; %s", r.Output, previous.Addresses, remedy)
 	}
-	if len(previous.Removed) > 0 && len(r.Remove)+len(r.RemoveFrom) == 0 {
+	if len(previous.Removed) > 0 && len(r.Privacy.Remove)+len(r.Privacy.RemoveFrom) == 0 {
 		return record, fmt.Errorf("the site in %s was built with removals, and this build has none; %s", r.Output, remedy)
 	}
 	if back := countIf(previous.Removed, func(h uint64) bool { return has(record.Published, h) && !has(withheld, h) }); back > 0 {

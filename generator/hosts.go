@@ -11,6 +11,7 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/output"
 	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/settings"
 )
 
 // A footprint is what hosts limit. As a limit, zero means none.
@@ -92,7 +93,7 @@ func (size footprint) excess(limit footprint) string {
 // remedy names the least change of settings with which the site would fit.
 func (r *run) remedy(files iter.Seq[output.File], size, limits footprint) string {
 	layouts := []string{route.Full, route.Compact, route.Minimal}
-	for _, search := range slices.Compact([]bool{*r.Search, false}) {
+	for _, search := range slices.Compact([]bool{r.Search, false}) {
 		for _, layout := range layouts[slices.Index(layouts, r.Layout):] {
 			if measure(r.shrunk(files, layout, search)).excess(limits) != "" {
 				continue
@@ -101,7 +102,7 @@ func (r *run) remedy(files iter.Seq[output.File], size, limits footprint) string
 			if layout != r.Layout {
 				settings = append(settings, fmt.Sprintf("layout = %q (--layout %s)", layout, layout))
 			}
-			if search != *r.Search {
+			if search != r.Search {
 				settings = append(settings, "search = false")
 			}
 			return "it would fit with " + strings.Join(settings, " and ")
@@ -125,7 +126,7 @@ const forwarderBytes = 900
 // shrunk yields the files that a smaller layout would keep, at their likely size.
 func (r *run) shrunk(files iter.Seq[output.File], layout string, search bool) iter.Seq[output.File] {
 	isOld := func(name string) bool {
-		return slices.ContainsFunc(r.Lists, func(l listConfig) bool {
+		return slices.ContainsFunc(r.Lists, func(l settings.List) bool {
 			return l.OldPipermail != "" && strings.HasPrefix(name, l.OldPipermail+"/") || l.OldHyperKitty != "" && strings.HasPrefix(name, l.OldHyperKitty+"/")
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/threadpress/threadpress/generator/internal/output"
+	"github.com/threadpress/threadpress/generator/internal/settings"
 )
 
 // siteOf lists the files of a full site with threads of ten messages.
@@ -40,7 +41,7 @@ func TestHostLimits(t *testing.T) {
 		{"gitlab-pages", siteOf(61_000, 1), "it has 201301 files and folders"},
 		{"cloudflare-pages", []output.File{{Path: "kiln/2024-03/mail.mbox.gz", Size: 30e6}}, `mail.mbox.gz takes 30 MB and the limit for a file is 26 MB; no layout would fit there, but it fits with host = "github-pages"`},
 	} {
-		r := run{Config: Config{Host: c.host, Layout: "full", Search: new(true)}}
+		r := run{Settings: settings.Settings{Host: c.host, Layout: "full", Search: true}}
 		err := r.fit(slices.Values(c.files))
 		if (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) || slices.Contains(r.result.Hosts, c.host) != (err == nil) {
 			t.Errorf("%s: got %v and %q, want %q", c.host, err, r.result.Hosts, c.want)

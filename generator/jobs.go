@@ -32,7 +32,7 @@ func (r *run) render(ctx context.Context, site *render.Site, oldPages []render.O
 	}
 	jobs := plain(append(site.Jobs(), site.ForwardJobs(oldPages)...))
 	var segments []job
-	if *r.Search {
+	if r.Search {
 		segments = r.searchJobs(site)
 	}
 	if err := r.work(ctx, "writing", append(jobs, segments...), out, done()); err != nil {
@@ -40,7 +40,7 @@ func (r *run) render(ctx context.Context, site *render.Site, oldPages []render.O
 	}
 	// These are made from what the others wrote.
 	last := site.MonthMailJobs(out.Read)
-	if *r.Search {
+	if r.Search {
 		last = append(last, searchPageJobs(site, segments)...)
 	}
 	return r.work(ctx, "packing", plain(last), out, done())

@@ -87,7 +87,7 @@ func TestBehindNginx(t *testing.T) {
 		t.Run(layout, func(t *testing.T) {
 			_, err := Build(t.Context(), Config{
 				Sources: []string{"dev=../content/kiln-dev.mbox", "dev=-"},
-				Stdin:   strings.NewReader(strings.Replace(inventedMail, "1@example.org", odd, 1)),
+				Stdin:   strings.NewReader("From ada@example.org Mon Jan  5 10:00:00 2026\nFrom: Ada <ada@example.org>\nSubject: Invented\nMessage-ID: <" + odd + ">\n\nHello.\n"),
 				Output:  filepath.Join(root, "archive"), CacheDir: cache, Layout: layout, BaseURL: base,
 			})
 			if err != nil {

@@ -5,15 +5,18 @@ import (
 	"sync"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/markdown"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/render"
 	"github.com/threadpress/threadpress/generator/internal/series"
+	"github.com/threadpress/threadpress/generator/internal/settings"
 	"github.com/threadpress/threadpress/generator/internal/source"
 )
 
 // A run is one call of Build or Messages, and what its steps hand on.
 type run struct {
-	Config
+	settings.Settings
+	Progress func(stage string, done, total int)
 	reader   *reader
 	warnings warnings
 	result   Result
@@ -28,17 +31,17 @@ type run struct {
 }
 
 func start(c Config) (*run, error) {
-	c, notes, err := c.resolve()
+	s, err := c.settings()
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Config: c, byEntry: map[[16]byte]*archive.Copy{}}
-	r.reader = &reader{store: source.NewStore(c.CacheDir, c.Stdin), gate: redact.New(r.policy())}
-	for _, list := range c.Lists {
+	r := &run{Settings: s, Progress: c.Progress, byEntry: map[[16]byte]*archive.Copy{}}
+	r.reader = &reader{store: source.NewStore(s.CacheDir, s.Stdin), gate: redact.New(s.Privacy)}
+	for _, list := range s.Lists {
 		r.result.Lists = append(r.result.Lists, list.Name)
 		r.reader.charsets = append(r.reader.charsets, list.Charset)
 	}
-	for _, note := range notes {
+	for _, note := range s.Warnings {
 		r.warnings.add("configuration", note)
 	}
 	return r, nil
@@ -50,20 +53,13 @@ func (r *run) finish() Result {
 	return r.result
 }
 
-func (r *run) policy() redact.Policy {
-	return redact.Policy{
-		Addresses: r.Addresses, ShowAddresses: r.ShowAddresses, AllHeaders: r.Headers == "all",
-		Remove: r.Remove, RemoveFrom: r.RemoveFrom,
-	}
-}
-
-func (r *run) hidesIDs() bool { return r.Addresses == "hide-ids" }
+func (r *run) hidesIDs() bool { return r.Privacy.Addresses == "hide-ids" }
 
 // design reads all that shapes the pages, apart from the mail.
 func (r *run) design() (render.Settings, *render.Theme, error) {
 	s := render.Settings{
 		Title: r.Title, Description: r.Description, BaseURL: r.BaseURL, Layout: r.Layout, Host: r.Host,
-		Search: *r.Search, Downloads: r.reader.gate.Downloads(), HideIDs: r.hidesIDs(),
+		Search: r.Search, Downloads: r.reader.gate.Downloads(), HideIDs: r.hidesIDs(),
 	}
 	for _, list := range r.Lists {
 		s.Lists = append(s.Lists, render.List{
@@ -76,7 +72,7 @@ func (r *run) design() (render.Settings, *render.Theme, error) {
 		return s, nil, err
 	}
 	s.CustomCSS = theme.HasCustomCSS()
-	s.Pages, err = render.LoadPages(r.ContentDir, s.Lists)
+	s.Pages, err = markdown.Load(r.ContentDir, r.result.Lists)
 	return s, theme, err
 }
 

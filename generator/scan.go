@@ -137,7 +137,7 @@ func (r *run) collect(sources [][][]finding) {
 		}
 		dateByNeighbours(r.copies[first:])
 	}
-	for _, entry := range slices.Concat(r.Remove, r.RemoveFrom) {
+	for _, entry := range slices.Concat(r.Privacy.Remove, r.Privacy.RemoveFrom) {
 		if !matched[entry] {
 			r.warnings.add("a removal matches no message", fmt.Sprintf("%q; check its spelling against `threadpress messages`", entry))
 		}

@@ -20,8 +20,8 @@ func (s *Site) fixedJobs() []Job {
 		fileJob("robots.txt", []byte(s.robots())),
 	}
 	for _, p := range s.Pages {
-		h := head{at: place{url: p.URL}, title: p.Title, description: p.description}
-		jobs = append(jobs, s.pageJob("page.html", h, string(p.content), pageData{"Content": p.content}))
+		h := head{at: place{url: p.URL}, title: p.Title, description: p.Description}
+		jobs = append(jobs, s.pageJob("page.html", h, string(p.Content), pageData{"Content": p.Content}))
 	}
 	for name, data := range s.theme.static {
 		jobs = append(jobs, fileJob("static/"+name, data))

@@ -18,6 +18,7 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/cache"
+	"github.com/threadpress/threadpress/generator/internal/markdown"
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/series"
@@ -29,7 +30,7 @@ type Settings struct {
 	BaseURL            string // empty, or ending in a slash
 	Layout, Host       string
 	Lists              []List
-	Pages              []Page
+	Pages              []markdown.Page
 	Search             bool
 	Downloads          bool // false when addresses are hidden: no raw mail, no replying
 	HideIDs            bool

@@ -1,4 +1,4 @@
-package generator
+package settings
 
 import (
 	"fmt"
@@ -8,11 +8,11 @@ import (
 
 // findLists decides which lists the site has and where their mail is: on the
 // command line, else in the config, else in the content folder.
-func (c Config) findLists() (lists []listConfig, warnings []string, err error) {
+func (c Config) findLists() (lists []List, warnings []string, err error) {
 	switch {
 	case len(c.Sources) > 0:
 		lists, warnings, err = c.listsFromArguments()
-	case slices.ContainsFunc(c.Lists, func(l listConfig) bool { return len(l.Sources) > 0 }):
+	case slices.ContainsFunc(c.Lists, func(l listTable) bool { return len(l.Sources) > 0 }):
 		lists, warnings, err = c.listsFromTables()
 	default:
 		lists, warnings, err = c.listsFromContent()
@@ -36,8 +36,8 @@ func (c Config) findLists() (lists []listConfig, warnings []string, err error) {
 }
 
 // listsFromArguments makes a list of each NAME, and one of the unnamed rest.
-func (c Config) listsFromArguments() ([]listConfig, []string, error) {
-	var groups, lists []listConfig
+func (c Config) listsFromArguments() ([]List, []string, error) {
+	var groups, lists []List
 	for _, argument := range c.Sources {
 		name, pattern, err := splitArgument(argument)
 		if err != nil {
@@ -56,7 +56,7 @@ func (c Config) listsFromArguments() ([]listConfig, []string, error) {
 		lists = addSources(lists, group.Name, group.Sources)
 	}
 	var warnings []string
-	if unused, bare := applyTables(lists, c.Lists); len(unused) > 0 && len(bare) > 0 {
+	if unused, bare := applyTables(lists, c.declaredLists()); len(unused) > 0 && len(bare) > 0 {
 		warnings = append(warnings, fmt.Sprintf("the list %q has no [[list]] in the config; to use the settings of %q, give its source as %[2]s=PATH", bare[0], unused[0]))
 	}
 	return lists, warnings, nil
@@ -79,17 +79,17 @@ func splitArgument(argument string) (name, path string, err error) {
 
 // listsFromTables makes a list of each [[list]]. One without sources takes
 // the mail that has its name in the content folder.
-func (c Config) listsFromTables() ([]listConfig, []string, error) {
+func (c Config) listsFromTables() ([]List, []string, error) {
 	// Another folder that holds a config may be a home, with any mail in it.
 	dedicated := isContentFolder(c.ContentDir)
-	var found []listConfig
-	if dedicated || slices.ContainsFunc(c.Lists, func(l listConfig) bool { return len(l.Sources) == 0 }) {
+	var found []List
+	if dedicated || slices.ContainsFunc(c.Lists, func(l listTable) bool { return len(l.Sources) == 0 }) {
 		var err error
 		if found, _, err = c.discover(); err != nil {
 			return nil, nil, err
 		}
 	}
-	lists := slices.Clone(c.Lists)
+	lists := c.declaredLists()
 	var used []string
 	for i, table := range c.Lists {
 		l := &lists[i]
@@ -120,7 +120,7 @@ func (c Config) listsFromTables() ([]listConfig, []string, error) {
 }
 
 // unpublished warns of the mail that was found and is among no list's sources.
-func unpublished(found []listConfig, used []string) (warnings []string) {
+func unpublished(found []List, used []string) (warnings []string) {
 	for _, l := range found {
 		for _, path := range l.Sources {
 			if !slices.Contains(used, path) && !slices.ContainsFunc(used, func(s string) bool { return within(s, path) || within(path, s) }) {
@@ -134,7 +134,7 @@ func unpublished(found []listConfig, used []string) (warnings []string) {
 // listsFromContent makes a list of each mail file or folder in the content
 // folder. But a lone [[list]] that is named after none of them takes them all,
 // so that a site's URLs need not depend on the names of its files.
-func (c Config) listsFromContent() ([]listConfig, []string, error) {
+func (c Config) listsFromContent() ([]List, []string, error) {
 	lists, warnings, err := c.discover()
 	if err != nil {
 		return nil, nil, err
@@ -146,13 +146,13 @@ func (c Config) listsFromContent() ([]listConfig, []string, error) {
 		return nil, warnings, fmt.Errorf("no mail in %s; put an mbox there, name one as in \"threadpress build list.mbox\", or start a site with \"threadpress init\"", c.ContentDir)
 	}
 	if len(c.Lists) == 1 && c.Lists[0].Name != "" && indexOfList(lists, c.Lists[0].Name) < 0 {
-		var one []listConfig
+		var one []List
 		for _, l := range lists {
 			one = addSources(one, c.Lists[0].Name, l.Sources)
 		}
 		lists = one
 	}
-	unused, bare := applyTables(lists, c.Lists)
+	unused, bare := applyTables(lists, c.declaredLists())
 	for _, name := range unused {
 		warnings = append(warnings, fmt.Sprintf("no mail in %s is named %q; give that [[list]] its sources, or take it out", c.ContentDir, name))
 	}
@@ -164,9 +164,9 @@ func (c Config) listsFromContent() ([]listConfig, []string, error) {
 
 // applyTables gives each list the settings of the [[list]] of its name. It
 // returns the names of the tables and of the lists that found no partner.
-func applyTables(lists, tables []listConfig) (unused, bare []string) {
+func applyTables(lists, tables []List) (unused, bare []string) {
 	if len(lists) == 1 && len(tables) == 1 && tables[0].Name == "" {
-		tables = []listConfig{tables[0]}
+		tables = []List{tables[0]}
 		tables[0].Name = lists[0].Name
 	}
 	for i, l := range lists {
@@ -185,15 +185,15 @@ func applyTables(lists, tables []listConfig) (unused, bare []string) {
 	return unused, bare
 }
 
-func indexOfList(lists []listConfig, name string) int {
-	return slices.IndexFunc(lists, func(l listConfig) bool { return l.Name == name })
+func indexOfList(lists []List, name string) int {
+	return slices.IndexFunc(lists, func(l List) bool { return l.Name == name })
 }
 
 // addSources adds paths to the list called name, which it starts if need be.
-func addSources(lists []listConfig, name string, paths []string) []listConfig {
+func addSources(lists []List, name string, paths []string) []List {
 	at := indexOfList(lists, name)
 	if at < 0 {
-		at, lists = len(lists), append(lists, listConfig{Name: name})
+		at, lists = len(lists), append(lists, List{Name: name})
 	}
 	lists[at].Sources = appendNew(lists[at].Sources, paths)
 	return lists

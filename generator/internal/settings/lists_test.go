@@ -1,4 +1,4 @@
-package generator
+package settings
 
 import (
 	"fmt"
@@ -79,7 +79,7 @@ func TestFindLists(t *testing.T) {
 			var c Config
 			if test.config != "" {
 				var err error
-				if c, err = LoadConfig("content/site.toml"); err != nil {
+				if c, err = Load("content/site.toml"); err != nil {
 					t.Fatal(err)
 				}
 			}

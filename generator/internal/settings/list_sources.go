@@ -1,4 +1,4 @@
-package generator
+package settings
 
 import (
 	"errors"
@@ -14,7 +14,7 @@ import (
 
 // discover finds the mail at the top of the content folder. Files that give
 // the same name, such as dev.mbox and dev.mbox.gz, make one list.
-func (c Config) discover() (lists []listConfig, warnings []string, err error) {
+func (c Config) discover() (lists []List, warnings []string, err error) {
 	entries, err := os.ReadDir(c.ContentDir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, fmt.Errorf("cannot read the content folder: %w", err)

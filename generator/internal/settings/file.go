@@ -1,4 +1,4 @@
-package generator
+package settings
 
 import (
 	"bytes"
@@ -15,25 +15,19 @@ import (
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/threadpress/threadpress/generator/internal/textfile"
 )
 
-// LoadConfig reads a site.toml. The file's folder becomes ContentDir, and the
-// lists' sources are taken relative to it. TemplatesDir and StaticDir are
-// templates/ and static/ in the site folder, which is the parent of a folder
-// called "content" and otherwise the file's own.
-func LoadConfig(path string) (Config, error) {
+// Load reads and checks a site.toml, and takes the folders and sources as
+// relative to it. An error in the file is reported with its line.
+func Load(path string) (Config, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return Config{}, fmt.Errorf("cannot read the config: %w", err)
 	}
-	// Windows editors write a byte order mark, and PowerShell writes UTF-16.
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
-		return Config{}, fmt.Errorf("%s: %w; save it as UTF-8", path, err)
-	}
-	if !bytes.ContainsRune(text, '\n') {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	if text, err = textfile.Decode(path, text); err != nil {
+		return Config{}, err
 	}
 
 	var c Config
@@ -81,7 +75,7 @@ func explainTOML(path string, text []byte, err error) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	line, _ := e.Position()
-	written := strings.Trim(strings.Split(string(text)+"\n", "\n")[line-1], " \t\r")
+	written := strings.Trim(strings.Split(string(text)+"\n", "\n")[line-1], " \t")
 	problem := strings.TrimPrefix(e.Error(), "toml: ")
 	key, _, _ := strings.Cut(written, "=")
 	key = strings.Trim(key, "[] \t")
@@ -90,8 +84,6 @@ func explainTOML(path string, text []byte, err error) error {
 		kind, known = listKeys[key]
 	}
 	switch {
-	case strings.Contains(problem, "UTF-8"):
-		problem = "this line is not UTF-8; save the file as UTF-8"
 	case strings.ContainsRune(written, '\u00a0'):
 		problem = "this line has a no-break space, as text pasted from a web page may; type it again"
 	case strings.Contains(problem, "escape"):
@@ -99,19 +91,19 @@ func explainTOML(path string, text []byte, err error) error {
 	case known && !strings.Contains(problem, "already"):
 		problem = key + " must be " + kind
 	}
-	return fmt.Errorf("%s:%d: %s\n    %s", path, line, problem, strings.ToValidUTF8(written, "?"))
+	return fmt.Errorf("%s:%d: %s\n    %s", path, line, problem, written)
 }
 
-var siteKeys, listKeys = keysOf[Config](), keysOf[listConfig]()
+var siteKeys, listKeys = keysOf[Config](), keysOf[listTable]()
 
 // keysOf maps each key of a table to a description of its value.
 func keysOf[Table any]() map[string]string {
 	kinds := map[reflect.Type]string{
-		reflect.TypeFor[string]():       `text in straight quotes, like "this"`,
-		reflect.TypeFor[[]string]():     `a list in brackets, like ["one", "two"]`,
-		reflect.TypeFor[bool]():         "true or false",
-		reflect.TypeFor[*bool]():        "true or false",
-		reflect.TypeFor[[]listConfig](): "a table that starts with the line [[list]]",
+		reflect.TypeFor[string]():      `text in straight quotes, like "this"`,
+		reflect.TypeFor[[]string]():    `a list in brackets, like ["one", "two"]`,
+		reflect.TypeFor[bool]():        "true or false",
+		reflect.TypeFor[*bool]():       "true or false",
+		reflect.TypeFor[[]listTable](): "a table that starts with the line [[list]]",
 	}
 	keys := map[string]string{}
 	for field := range reflect.TypeFor[Table]().Fields() {

@@ -1,4 +1,4 @@
-package generator
+package settings
 
 import (
 	"errors"
@@ -30,7 +30,7 @@ func enterFolder(t *testing.T, files map[string]string) {
 	}
 }
 
-func TestLoadConfigReadsAnyEditorsFile(t *testing.T) {
+func TestLoadReadsAnyEditorsFile(t *testing.T) {
 	const text = `title = "Töpferei"
 base_url = "https://example.org/lists"
 search = false
@@ -43,7 +43,7 @@ old_pipermail = "/pipermail//dev/"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	want := Config{
 		Title: "Töpferei", BaseURL: "https://example.org/lists/", Search: new(false),
-		Lists:      []listConfig{{Name: "dev", Sources: []string{filepath.FromSlash("site/content/dev/*.gz"), "-"}, OldPipermail: "pipermail/dev"}},
+		Lists:      []listTable{{Name: "dev", Sources: []string{filepath.FromSlash("site/content/dev/*.gz"), "-"}, OldPipermail: "pipermail/dev"}},
 		ContentDir: filepath.FromSlash("site/content"), TemplatesDir: filepath.FromSlash("site/templates"), StaticDir: filepath.FromSlash("site/static"),
 	}
 	for name, text := range map[string]string{
@@ -51,21 +51,21 @@ old_pipermail = "/pipermail//dev/"
 		"CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "CR": strings.ReplaceAll(text, "\n", "\r"),
 	} {
 		enterFolder(t, map[string]string{"site/content/site.toml": text})
-		if got, err := LoadConfig("site/content/site.toml"); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := Load("site/content/site.toml"); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v\nwant %+v", name, got, err, want)
 		}
 	}
 }
 
-func TestLoadConfigOutsideAContentFolder(t *testing.T) {
+func TestLoadOutsideAContentFolder(t *testing.T) {
 	enterFolder(t, map[string]string{"etc/lists.toml": "# nothing"})
-	c, err := LoadConfig("etc/lists.toml")
+	c, err := Load("etc/lists.toml")
 	if err != nil || c.ContentDir != "etc" || c.TemplatesDir != filepath.Join("etc", "templates") {
 		t.Errorf("got %+v, %v", c, err)
 	}
 }
 
-func TestLoadConfigSaysWhereAndWhat(t *testing.T) {
+func TestLoadSaysWhereAndWhat(t *testing.T) {
 	for text, want := range map[string]string{
 		"\ntitel = 'x'":                                `site.toml:2: unknown key "titel"; did you mean "title"?`,
 		"baseURL = 'x'":                                `did you mean "base_url"?`,
@@ -96,7 +96,7 @@ func TestLoadConfigSaysWhereAndWhat(t *testing.T) {
 		"[[list]]\nold_hyperkitty = 'http://x.test/a'": `give only the path`,
 	} {
 		enterFolder(t, map[string]string{"site.toml": text})
-		if _, err := LoadConfig("site.toml"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Load("site.toml"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
@@ -104,15 +104,15 @@ func TestLoadConfigSaysWhereAndWhat(t *testing.T) {
 
 func TestResolveFillsDefaults(t *testing.T) {
 	enterFolder(t, map[string]string{"dev.mbox": "", "users.mbox": ""})
-	c, _, err := Config{Sources: []string{"dev.mbox"}, CacheDir: "cache"}.resolve()
+	c, err := Config{Sources: []string{"dev.mbox"}, CacheDir: "cache"}.Resolve()
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := []string{c.Title, c.Lists[0].Title, c.Output, c.Layout, c.Addresses, c.Headers, c.BaseURL}
-	if want := []string{"dev", "dev", "public", "full", "show", "essential", ""}; !reflect.DeepEqual(got, want) || !*c.Search || c.Jobs < 1 {
+	got := []string{c.Title, c.Lists[0].Title, c.Output, c.Layout, c.Privacy.Addresses, c.BaseURL}
+	if want := []string{"dev", "dev", "public", "full", "show", ""}; !reflect.DeepEqual(got, want) || !c.Search || c.Privacy.AllHeaders || c.Jobs < 1 {
 		t.Errorf("got %+v", c)
 	}
-	c, _, _ = Config{Sources: []string{"a=dev.mbox", "b=users.mbox"}, CacheDir: "cache"}.resolve()
+	c, _ = Config{Sources: []string{"a=dev.mbox", "b=users.mbox"}, CacheDir: "cache"}.Resolve()
 	if c.Title != "Mailing list archives" {
 		t.Errorf("two lists are titled %q", c.Title)
 	}
@@ -125,7 +125,7 @@ func TestResolveKeepsTheCacheOutOfTheSite(t *testing.T) {
 		refused["link/cache"] = true
 	}
 	for cache, want := range refused {
-		if _, _, err := (Config{Sources: []string{"dev.mbox"}, CacheDir: cache}).resolve(); errors.Is(err, fs.ErrInvalid) != want {
+		if _, err := (Config{Sources: []string{"dev.mbox"}, CacheDir: cache}).Resolve(); errors.Is(err, fs.ErrInvalid) != want {
 			t.Errorf("cache %s: got %v", cache, err)
 		}
 	}
@@ -143,7 +143,7 @@ func TestDefaultCacheWithoutAHome(t *testing.T) {
 	}
 }
 
-func FuzzLoadConfig(f *testing.F) {
+func FuzzLoad(f *testing.F) {
 	f.Add("title = 'x'\n[[list]]\nname = 'all'\n")
 	f.Add("list = [{name = 'a b', x.y = 1}]\n[list.z]\n")
 	f.Add("title = \"")
@@ -152,7 +152,7 @@ func FuzzLoadConfig(f *testing.F) {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := LoadConfig(path); err != nil && !strings.HasPrefix(err.Error(), path+":") {
+		if _, err := Load(path); err != nil && !strings.HasPrefix(err.Error(), path+":") {
 			t.Errorf("the error does not name the file: %v", err)
 		}
 	})

@@ -1,4 +1,4 @@
-package generator
+package settings
 
 import (
 	"cmp"
@@ -28,9 +28,9 @@ const englishMonth = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*`
 
 // checkName refuses a name that cannot be a list's folder on every host.
 func checkName(name string) error {
-	switch fit := portableName(name); {
-	case fit != name:
-		return fmt.Errorf("%q cannot be a list's name, which is a folder and a part of its URLs; use letters, digits and . _ - + @, as in %q", name, fit)
+	switch portable := portableName(name); {
+	case portable != name:
+		return fmt.Errorf("%q cannot be a list's name, which is a folder and a part of its URLs; use letters, digits and . _ - + @, as in %q", name, portable)
 	case route.Reserved(name):
 		return fmt.Errorf("%q cannot be a list's name, because that path is reserved; use another, such as %q", name, unreserved(name))
 	}
@@ -39,7 +39,7 @@ func checkName(name string) error {
 
 // checkDistinct refuses a name that would share a folder with another list
 // where file names ignore case.
-func checkDistinct(name string, others []listConfig) error {
+func checkDistinct(name string, others []List) error {
 	for _, other := range others {
 		switch {
 		case other.Name == name:

@@ -1,0 +1,59 @@
+package settings
+
+import "io"
+
+// A Config is what an owner asked for, before any check or default. It has the
+// fields of generator.Config, which documents them, in the same order.
+type Config struct {
+	Title         string   `toml:"title"`
+	Description   string   `toml:"description"`
+	BaseURL       string   `toml:"base_url"`
+	Layout        string   `toml:"layout"`
+	Host          string   `toml:"host"`
+	Addresses     string   `toml:"addresses"`
+	ShowAddresses []string `toml:"show_addresses"`
+	Headers       string   `toml:"headers"`
+	Search        *bool    `toml:"search"`
+	Remove        []string `toml:"remove"`
+	RemoveFrom    []string `toml:"remove_from"`
+
+	Lists []listTable `toml:"list"`
+
+	Sources      []string `toml:"-"`
+	ContentDir   string   `toml:"-"`
+	TemplatesDir string   `toml:"-"`
+	StaticDir    string   `toml:"-"`
+	Output       string   `toml:"-"`
+	CacheDir     string   `toml:"-"`
+	Jobs         int      `toml:"-"`
+	Strict       bool     `toml:"-"`
+	Force        bool     `toml:"-"`
+
+	Stdin    io.Reader                           `toml:"-"`
+	Progress func(stage string, done, total int) `toml:"-"`
+}
+
+// A listTable is one [[list]] table. Callers of the Go API spell this type out,
+// so it has no name there and can never gain a field.
+type listTable = struct {
+	Name          string   `toml:"name"`
+	Title         string   `toml:"title"`
+	Description   string   `toml:"description"`
+	Address       string   `toml:"address"`
+	Sources       []string `toml:"sources"`
+	Charset       string   `toml:"charset"`
+	Closed        bool     `toml:"closed"`
+	OldPipermail  string   `toml:"old_pipermail"`
+	OldHyperKitty string   `toml:"old_hyperkitty"`
+}
+
+// declaredLists returns what c says of each list that has a table, with its
+// sources as they were written. The search for mail starts from these, so this
+// is the one place that must gather a list's keys.
+func (c Config) declaredLists() []List {
+	lists := make([]List, len(c.Lists))
+	for i, table := range c.Lists {
+		lists[i] = List(table)
+	}
+	return lists
+}

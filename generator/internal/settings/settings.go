@@ -1,0 +1,120 @@
+// Package settings checks a site's configuration, fills in its defaults and
+// finds its lists.
+//
+// [Load] reads a site.toml into a [Config], and [Config.Resolve] makes
+// [Settings] of that. Later stages see only Settings, in which every value is
+// valid and has one spelling, so none of them checks a value or supplies a
+// default. A Config is never changed, and the only folder made is the default
+// cache.
+//
+// To add a key, give Config and generator.Config the same field, check its value
+// in check.go, and carry it into Settings in Resolve. The decoder, the messages
+// for misspelt keys and the line numbers in errors follow from the field's tag.
+// The compiler finds a field that only one Config has, and the tests find a key
+// that does not reach Settings. A new table is a struct declared here, for which
+// package generator has an alias.
+package settings
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"runtime"
+
+	"github.com/threadpress/threadpress/generator/internal/redact"
+)
+
+// Settings are all that a build needs to know besides the mail.
+type Settings struct {
+	Title, Description string
+	// BaseURL is empty or ends in a slash.
+	BaseURL string
+	Layout  string
+	// Host is empty if the site has no limits to meet.
+	Host string
+	// Privacy always has its Addresses filled in.
+	Privacy redact.Policy
+	Search  bool
+	// Lists holds at least one list, and no two whose names differ only in case.
+	Lists []List
+
+	ContentDir, TemplatesDir, StaticDir, Output string
+	// CacheDir is the cache folder, which several sites may share.
+	CacheDir string
+	// SiteCacheDir is the folder in CacheDir that belongs to Output. It may not exist yet.
+	SiteCacheDir string
+
+	Jobs          int
+	Strict, Force bool
+	Stdin         io.Reader
+	// Warnings tell of what is allowed but probably not meant.
+	Warnings []string
+}
+
+// A List is one mailing list of the site.
+type List struct {
+	Name, Title, Description, Address string
+	// Sources are paths that exist, or "-" for standard input.
+	Sources []string
+	Charset string
+	Closed  bool
+	// OldPipermail and OldHyperKitty are empty, or paths with no slash at either end.
+	OldPipermail, OldHyperKitty string
+}
+
+// Resolve checks c, fills in every default and finds the mail. The error for a
+// value that its key cannot have matches fs.ErrInvalid.
+func (c Config) Resolve() (Settings, error) {
+	c, err := c.checked()
+	if err != nil {
+		return Settings{}, err
+	}
+	c.Output = cmp.Or(c.Output, "public")
+	if c.CacheDir == "" {
+		if c.CacheDir, err = defaultCacheDir(); err != nil {
+			return Settings{}, err
+		}
+	}
+	if within(c.Output, c.CacheDir) {
+		return Settings{}, badSetting("cache", "the cache %s is inside the output %s and would be published; choose another folder with --cache", c.CacheDir, c.Output)
+	}
+
+	lists, warnings, err := c.findLists()
+	if err != nil {
+		return Settings{}, err
+	}
+	for i := range lists {
+		lists[i].Title = cmp.Or(lists[i].Title, lists[i].Name)
+	}
+	defaultTitle := "Mailing list archives"
+	if len(lists) == 1 {
+		defaultTitle = lists[0].Title
+	}
+	return Settings{
+		Title:       cmp.Or(c.Title, defaultTitle),
+		Description: c.Description,
+		BaseURL:     c.BaseURL,
+		Layout:      cmp.Or(c.Layout, "full"),
+		Host:        c.Host,
+		Privacy: redact.Policy{
+			Addresses:     cmp.Or(c.Addresses, "show"),
+			ShowAddresses: c.ShowAddresses,
+			AllHeaders:    c.Headers == "all",
+			Remove:        c.Remove,
+			RemoveFrom:    c.RemoveFrom,
+		},
+		Search:       c.Search == nil || *c.Search,
+		Lists:        lists,
+		ContentDir:   c.ContentDir,
+		TemplatesDir: c.TemplatesDir,
+		StaticDir:    c.StaticDir,
+		Output:       c.Output,
+		CacheDir:     c.CacheDir,
+		SiteCacheDir: siteCacheDir(c.CacheDir, c.Output),
+		Jobs:         cmp.Or(c.Jobs, runtime.GOMAXPROCS(0)),
+		Strict:       c.Strict,
+		Force:        c.Force,
+		Stdin:        cmp.Or[io.Reader](c.Stdin, os.Stdin),
+		Warnings:     warnings,
+	}, nil
+}
