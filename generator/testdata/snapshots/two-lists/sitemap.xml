@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="utf-8"?>
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+<url><loc>https://lists.example.org/archive/all/g@example.org/</loc></url>
+<url><loc>https://lists.example.org/archive/all/g@example.org/t/</loc></url>
+<url><loc>https://lists.example.org/archive/all/q@example.org/</loc></url>
+<url><loc>https://lists.example.org/archive/all/q@example.org/t/</loc></url>
+<url><loc>https://lists.example.org/archive/all/a1@example.org/</loc></url>
+<url><loc>https://lists.example.org/archive/all/a2@example.org/</loc></url>
+<url><loc>https://lists.example.org/archive/all/a3@example.org/</loc></url>
+<url><loc>https://lists.example.org/archive/all/after@example.org/</loc></url>
+<url><loc>https://lists.example.org/archive/all/v1@example.org/</loc></url>
+<url><loc>https://lists.example.org/archive/all/v1@example.org/t/</loc></url>
+<url><loc>https://lists.example.org/archive/all/r1@example.org/</loc></url>
+<url><loc>https://lists.example.org/archive/all/twice@example.org/</loc></url>
+<url><loc>https://lists.example.org/archive/all/twice@example.org/t/</loc></url>
+<url><loc>https://lists.example.org/archive/all/v2@example.org/</loc></url>
+<url><loc>https://lists.example.org/archive/all/v2@example.org/t/</loc></url>
+<url><loc>https://lists.example.org/archive/all/r2@example.org/</loc></url>
+<url><loc>https://lists.example.org/archive/all/kiln/pull/1%2B2%253@example.org/</loc></url>
+<url><loc>https://lists.example.org/archive/all/gone@example.org/t/</loc></url>
+<url><loc>https://lists.example.org/archive/id/149dfbfde3d1a784e5eede2faba37d41/</loc></url>
+<url><loc>https://lists.example.org/archive/</loc></url>
+<url><loc>https://lists.example.org/archive/help/</loc></url>
+<url><loc>https://lists.example.org/archive/mirror/</loc></url>
+<url><loc>https://lists.example.org/archive/about/</loc></url>
+<url><loc>https://lists.example.org/archive/all/</loc></url>
+<url><loc>https://lists.example.org/archive/all/2024-01/</loc></url>
+<url><loc>https://lists.example.org/archive/all/2024-03/</loc></url>
+<url><loc>https://lists.example.org/archive/all/2024-04/</loc></url>
+<url><loc>https://lists.example.org/archive/kiln/</loc></url>
+<url><loc>https://lists.example.org/archive/kiln/2024-03/</loc></url>
+<url><loc>https://lists.example.org/archive/kiln/2024-04/</loc></url>
+<url><loc>https://lists.example.org/archive/glaze/</loc></url>
+<url><loc>https://lists.example.org/archive/glaze/2024-01/</loc></url>
+<url><loc>https://lists.example.org/archive/glaze/2024-03/</loc></url>
+</urlset>
