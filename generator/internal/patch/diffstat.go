@@ -3,6 +3,8 @@ package patch
 import (
 	"path"
 	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/body/quote"
 )
 
 // A StatLine is a line of a diffstat, such as " src/ramp.c | 3 ++-". The graph
@@ -16,17 +18,22 @@ type StatLine struct {
 // maxNamesakes bounds the search among files that have the same base name.
 const maxNamesakes = 64
 
-// Diffstat returns the diffstat lines that stand outside files, which are
-// those that Parse found in text.
+// Diffstat returns the diffstat lines that stand outside quotes and files,
+// which are those that Parse found in text.
 func Diffstat(text string, files []File) []StatLine {
 	var stats []StatLine
 	var byBase map[string][]int
+	quotes := quote.NewScanner(text)
 	for pos, ahead := 0, files; pos < len(text); {
 		if len(ahead) > 0 && pos >= ahead[0].Start {
 			pos, ahead = ahead[0].End, ahead[1:]
 			continue
 		}
 		line, next := lineAt(text, pos)
+		if depth, _ := quotes.Line(pos, next); depth > 0 {
+			pos = next
+			continue
+		}
 		if s, ok := parseStatLine(line, pos); ok {
 			if byBase == nil {
 				byBase = indexByBase(files)
@@ -41,9 +48,6 @@ func Diffstat(text string, files []File) []StatLine {
 
 // parseStatLine reads the line that starts at offset pos.
 func parseStatLine(line string, pos int) (StatLine, bool) {
-	if line == "" || line[0] == '>' {
-		return StatLine{}, false
-	}
 	left, right, ok := strings.Cut(line, "| ")
 	if !ok {
 		return StatLine{}, false

@@ -1,0 +1,32 @@
+package mailtext
+
+import "github.com/threadpress/threadpress/generator/internal/link"
+
+// AppendLinked appends text as HTML, with links made of its URLs and of the
+// Message-IDs that href knows. See [Text.Append] for href.
+func AppendLinked(dst []byte, text string, href func(id string) string) []byte {
+	done := 0
+	for s := range link.Find(text) {
+		toMessage := ""
+		if s.ID != "" && href != nil {
+			toMessage = href(s.ID)
+		}
+		if toMessage == "" && !s.URL {
+			continue
+		}
+		found := text[s.Start:s.End]
+		dst = append(AppendEscaped(dst, text[done:s.Start]), `<a href="`...)
+		if s.URL {
+			dst = append(appendAttribute(dst, link.Href(found)), `" rel=nofollow>`...)
+		} else {
+			dst = append(appendAttribute(dst, toMessage), `">`...)
+		}
+		dst = append(AppendEscaped(dst, found), "</a>"...)
+		if s.URL && toMessage != "" {
+			dst = append(dst, `<a class=h href="`...)
+			dst = append(appendAttribute(dst, toMessage), `" aria-label="in this archive"></a>`...)
+		}
+		done = s.End
+	}
+	return AppendEscaped(dst, text[done:])
+}
