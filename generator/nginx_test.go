@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"os/user"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -21,6 +20,30 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/testenv"
 )
 
+// nginxTypes finds the mime.types that came with nginx. It lies beside the
+// configuration, which is in conf/ under the prefix unless the build says otherwise.
+func nginxTypes(t *testing.T, nginx string) string {
+	build, err := exec.Command(nginx, "-V").CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s -V: %v\n%s", nginx, err, build)
+	}
+	option := func(name, otherwise string) string {
+		if found := regexp.MustCompile(` --` + name + `=(\S+)`).FindSubmatch(build); found != nil {
+			return string(found[1])
+		}
+		return otherwise
+	}
+	conf := option("conf-path", "conf/nginx.conf")
+	if !filepath.IsAbs(conf) {
+		conf = filepath.Join(option("prefix", "/usr/local/nginx"), conf)
+	}
+	types := filepath.Join(filepath.Dir(conf), "mime.types")
+	if _, err := os.Stat(types); err != nil {
+		testenv.Missing(t, types)
+	}
+	return types
+}
+
 // startNginx serves root on loopback with the configuration in docs/hosting.md.
 func startNginx(t *testing.T, root string) string {
 	nginx := testenv.Need(t, "nginx")
@@ -29,16 +52,7 @@ func startNginx(t *testing.T, root string) string {
 		t.Fatal(err)
 	}
 	location := regexp.MustCompile("(?s)```nginx\n(.*?)```").FindSubmatch(manual)[1]
-	build, _ := exec.Command(nginx, "-V").CombinedOutput()
-	confDir := regexp.MustCompile(`--conf-path=(\S+)/`).FindSubmatch(build)
-	me, err := user.Current()
-	if confDir == nil || err != nil {
-		t.Skipf("cannot find nginx's mime.types, or who runs it: %v", err)
-	}
-	group, err := user.LookupGroupId(me.Gid)
-	if err != nil {
-		t.Skip(err)
-	}
+	types := nginxTypes(t, nginx)
 
 	listener, err := net.Listen("tcp4", "127.0.0.1:0")
 	if err != nil {
@@ -47,12 +61,13 @@ func startNginx(t *testing.T, root string) string {
 	address := listener.Addr().String()
 	listener.Close()
 	dir := t.TempDir()
-	conf := fmt.Sprintf(`daemon off; master_process off; user %s %s; pid pid; events {}
+	// With no master process, nginx stays the user who started it.
+	conf := fmt.Sprintf(`daemon off; master_process off; pid pid; events {}
 		http {
-			include %s/mime.types; default_type application/octet-stream; access_log off;
+			include %q; default_type application/octet-stream; access_log off;
 			client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
 			server { listen %s; %s }
-		}`, me.Username, group.Name, confDir[1], address, bytes.ReplaceAll(location, []byte("/srv/www"), []byte(root)))
+		}`, types, address, bytes.ReplaceAll(location, []byte("/srv/www"), []byte(root)))
 	if err := os.WriteFile(filepath.Join(dir, "nginx.conf"), []byte(conf), 0o666); err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -117,8 +118,10 @@ func TestLinks(t *testing.T) {
 	dir := files{"a/mail": first}.write(t)
 	elsewhere := files{"mail": second}.write(t)
 	for link, target := range map[string]string{"a/loop": dir, "b": elsewhere, "c": elsewhere, "d": "absent"} {
-		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
-			t.Skip(err)
+		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil && runtime.GOOS == "windows" {
+			t.Skip("making a link takes a privilege on Windows: ", err)
+		} else if err != nil {
+			t.Fatal(err)
 		}
 	}
 	scanPath(t, dir).want(t, []string{first, second}, "broken link")

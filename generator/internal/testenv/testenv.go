@@ -22,7 +22,7 @@ func Need(t testing.TB, program string) string {
 	t.Helper()
 	path, err := exec.LookPath(program)
 	if err != nil {
-		missing(t, program)
+		Missing(t, program)
 	}
 	return path
 }
@@ -35,12 +35,13 @@ func NodeModule(t testing.TB, name string) string {
 	_, here, _, _ := runtime.Caller(0)
 	path := filepath.Join(filepath.Dir(here), "../../../.ci/node_modules", name)
 	if _, err := os.Stat(path); err != nil {
-		missing(t, name+` (run "npm ci" in .ci)`)
+		Missing(t, name+` (run "npm ci" in .ci)`)
 	}
 	return path
 }
 
-func missing(t testing.TB, what string) {
+// Missing ends a test that cannot run without what. It skips, or fails in CI.
+func Missing(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("CI") != "" {
 		t.Fatalf("%s is not installed, and CI may not skip a test", what)
@@ -54,7 +55,7 @@ func Browser(t testing.TB) *rod.Browser {
 	t.Helper()
 	path, found := launcher.LookPath()
 	if !found {
-		missing(t, "chromium")
+		Missing(t, "chromium")
 	}
 	chromium := launcher.New().Bin(path).Leakless(false).
 		NoSandbox(os.Geteuid() == 0).
