@@ -106,7 +106,7 @@ type Body struct {
 // Set classifies a text. The files are those that [patch.Parse] finds in it.
 func (b *Body) Set(text string, files []patch.File) {
 	b.split(text, files)
-	b.markDiffs(b.Lines, files)
+	b.markDiffs(b.Lines, files, false)
 	b.Stat = patch.Diffstat(text, files)
 	footer, stat := message.Footer(text), b.Stat
 	for i := range b.Lines {
@@ -174,19 +174,24 @@ func (b *Body) markSignature(block []Line) {
 func (b *Body) markQuotedDiffs(block []Line) {
 	for _, l := range block {
 		if l.Content < l.End && strings.IndexByte("+-@", b.Text[l.Content]) >= 0 {
-			b.markDiffs(block, patch.ParseFragment(b.Unquoted(block)))
+			b.markDiffs(block, patch.ParseFragment(b.Unquoted(block)), true)
 			return
 		}
 	}
 }
 
-// markDiffs marks the lines of files, whose offsets count lines without their quote marks.
-func (b *Body) markDiffs(lines []Line, files []patch.File) {
+// markDiffs marks the lines of files, whose offsets count from the first of
+// lines. If the files are quoted, their offsets leave out the quote marks.
+func (b *Body) markDiffs(lines []Line, files []patch.File, quoted bool) {
 	offset := 0
 	takeUpTo := func(end int) []Line {
 		n := 0
 		for ; n < len(lines) && offset < end; n++ {
-			offset += lines[n].End - lines[n].Content
+			if l := &lines[n]; quoted {
+				offset += l.End - l.Content
+			} else {
+				offset += l.End - l.Start
+			}
 		}
 		taken := lines[:n]
 		lines = lines[n:]

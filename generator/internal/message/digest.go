@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/threadpress/threadpress/generator/internal/body/quote"
 )
 
 // Digest identifies what the author wrote. It is equal for copies of a message
@@ -31,8 +33,18 @@ func (m *Message) Digest() [16]byte {
 
 // Footer returns the offset of the line where a trailing list footer starts, or
 // len(text). A footer is a rule and a few lines that say how to leave the list.
-// Mail that passed through several lists may have several.
+// Mail that passed through several lists may have several. A footer lies below
+// every quote.
 func Footer(text string) int {
+	// Most mail has no footer, and need not be searched for quotes.
+	if footerStart(text) == len(text) {
+		return len(text)
+	}
+	from := quote.End(text)
+	return from + footerStart(text[from:])
+}
+
+func footerStart(text string) int {
 	const maxLines = 14
 	start := len(text)
 	end := len(strings.TrimRight(text, " \t\n"))
@@ -47,7 +59,7 @@ func Footer(text string) int {
 				return start
 			}
 			blockEnd = at
-		case strings.HasPrefix(line, ">"), strings.HasPrefix(line, "+"), strings.HasPrefix(line, "@@"):
+		case strings.HasPrefix(line, "+"), strings.HasPrefix(line, "@@"):
 			return start
 		}
 		end = at - 1

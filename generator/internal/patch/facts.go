@@ -6,6 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/threadpress/threadpress/generator/internal/body/quote"
 	"github.com/threadpress/threadpress/generator/internal/message"
 )
 
@@ -178,8 +179,7 @@ func hasDiffstat(prose string) bool {
 // isAnswer reports whether a mail with no diff is a reply that lacks its "Re:".
 func isAnswer(m *message.Message) bool {
 	return len(m.References) > 0 && !hasDiffstat(m.Text) &&
-		(strings.HasPrefix(m.Text, ">") || strings.Contains(m.Text, "\n>") ||
-			slices.ContainsFunc(findTrailers(m.Text), trailerLine.isReview))
+		(quote.End(m.Text) > 0 || slices.ContainsFunc(findTrailers(m.Text), trailerLine.isReview))
 }
 
 // isNotice reports whether a commit is pasted below other text, as it is in

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/threadpress/threadpress/generator/internal/body/quote"
 	"github.com/threadpress/threadpress/generator/internal/message"
 )
 
@@ -48,14 +49,15 @@ func (t trailerLine) isReview() bool {
 // they can be checked against the sender, and a Fixes or a Link cannot.
 func findTrailers(text string) []trailerLine {
 	var found []trailerLine
-	inOriginal := false
+	inOriginal, quotes := false, quote.NewScanner(text)
 	for pos := 0; pos < len(text) && len(found) < MaxTrailers; {
 		line, next := lineAt(text, pos)
+		depth, _ := quotes.Line(pos, next)
 		pos = next
 		if line == "-- " {
 			break
 		}
-		if line == "" || line[0] == '>' || len(line) > maxTrailerBytes {
+		if line == "" || depth > 0 || len(line) > maxTrailerBytes {
 			continue
 		}
 		inOriginal = inOriginal || strings.HasPrefix(line, "-----") && strings.Contains(line, "Original Message")

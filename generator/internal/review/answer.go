@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/threadpress/threadpress/generator/internal/body/quote"
+
 	"github.com/threadpress/threadpress/generator/internal/patch"
 )
 
@@ -44,7 +46,7 @@ func closing(lines []replyLine, endsReply bool) int {
 		if isCourtesy(last) || isSignOff(lines) {
 			return 1
 		}
-	case isAttribution(last):
+	case quote.IsAttribution(last):
 		if n > 1 && lines[n-2].end == lines[n-1].start && startsAttribution(lines[n-2].text) {
 			return 2 // it was wrapped
 		}
@@ -54,18 +56,6 @@ func closing(lines []replyLine, endsReply bool) int {
 }
 
 func leadsOn(text string) bool { return strings.HasSuffix(text, ":") || strings.HasSuffix(text, ",") }
-
-func isAttribution(text string) bool {
-	if !strings.HasSuffix(text, ":") && !strings.HasSuffix(text, "：") {
-		return false
-	}
-	for _, verb := range []string{"wrote", "writes", "schrieb", "écrit", "escribió", "scritto", "schreef", "skrev", "napisał", "写道", "寫道", "пишет"} {
-		if strings.Contains(text, verb) {
-			return true
-		}
-	}
-	return strings.Contains(text, "@") && strings.HasSuffix(text, ">:")
-}
 
 func startsAttribution(text string) bool {
 	first, _, _ := strings.Cut(text, " ")

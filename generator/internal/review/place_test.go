@@ -75,6 +75,8 @@ func TestPlace(t *testing.T) {
 		"mangled spaces":         {">+\u00a0\u00a0 if (now <\u00a00) {\nNever true.\n", []string{"27: Never true."}},
 		"bar":                    {"| +\tif (now < 0) {\n\nNever true.\n", []string{"27: Never true."}},
 		"initials":               {"  AL> +\tif (now < 0) {\n\nNever true.\n", []string{"27: Never true."}},
+		"indented":               {"Ada wrote:\n  >  \theater_on(k->heater);\n\nToo soon.\n", []string{"24: Too soon."}},
+		"listing in the answer":  {now + "The compiler says:\n > 41\tif (now < 0) {\n", []string{"27: The compiler says:\n > 41\tif (now < 0) {"}},
 		"brace by its run":       {now + closing + "No braces.\n", []string{"29: No braces."}},
 		"brace by order":         {now + "Hm, why?\n" + closing + "No braces.\n", []string{"27: Hm, why?", "29: No braces."}},
 		"order across a snip":    {">  \tk->target = first + k->rate;\n> [...]\n" + closing + "No braces.\n", []string{"29: No braces."}},

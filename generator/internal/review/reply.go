@@ -3,7 +3,9 @@ package review
 import (
 	"strings"
 
+	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/patch"
 )
 
 // A replyLine is a line of a reply that is not blank.
@@ -16,58 +18,16 @@ type replyLine struct {
 // appendReplyLines appends the lines of a reply, down to its signature or footer.
 func appendReplyLines(lines []replyLine, reply string) []replyLine {
 	reply = reply[:message.Footer(reply)]
-	mark := quoteMark(reply)
-	end := 0
-	for line := range strings.Lines(reply) {
-		start := end
-		end += len(line)
-		depth, text := unquote(line, mark)
-		if depth == 0 && text == "--" && line[0] == '-' {
+	for l := range body.Lines(reply, patch.Parse(reply)) {
+		text := strings.TrimSpace(reply[l.Content:l.End])
+		if text == "--" && reply[l.Start] == '-' {
 			break
 		}
 		if text != "" {
-			lines = append(lines, replyLine{start, end, depth, text})
+			lines = append(lines, replyLine{l.Start, l.End, int(l.Depth), text})
 		}
 	}
 	return lines
-}
-
-// quoteMark returns the character that a reply quotes with. The rarer marks
-// also draw diagrams, so they count only where the usual one starts no line.
-func quoteMark(reply string) byte {
-	for _, start := range []string{"\n>", "\n|", "\n:"} {
-		if strings.HasPrefix(reply, start[1:]) || strings.Contains(reply, start) {
-			return start[1]
-		}
-	}
-	return '>'
-}
-
-// unquote counts and removes a line's quote marks. The first may be indented or
-// follow initials, as in Emacs's "  AB> text".
-func unquote(line string, mark byte) (depth int, text string) {
-	i := 0
-	if strings.HasPrefix(line, "...>") {
-		i = 3 // Thunderbird joins a snip mark to the quote below
-	} else if line[0] != mark {
-		for i < len(line) && i < 4 && line[i] == ' ' {
-			i++
-		}
-		for limit := min(i+3, len(line)); i < limit && line[i] >= 'A' && line[i] <= 'Z'; {
-			i++
-		}
-	}
-	rest := line
-	for i < len(line) && line[i] == mark {
-		depth++
-		i++
-		rest = line[i:]
-		// Quoting a line that starts with a space gives two between the marks.
-		for limit := min(i+2, len(line)); i < limit && line[i] == ' '; {
-			i++
-		}
-	}
-	return depth, strings.TrimSpace(rest)
 }
 
 // isSnip reports whether text stands for something cut from a quote: "[...]",

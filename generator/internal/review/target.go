@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/patch"
 )
 
@@ -18,6 +19,7 @@ type Target struct {
 	squeezed     []byte
 	squeezedEnds []int
 	textEnds     []int
+	depths       []uint8 // of the patch's own quoting
 
 	// Offsets in text of the parts of a patch.
 	trailers, messageEnd int // the tags that close the commit message
@@ -33,24 +35,24 @@ func (t *Target) prepare() {
 	t.squeezed = make([]byte, 0, len(t.text))
 	ends := make([]int, 2*lines)
 	t.squeezedEnds, t.textEnds = ends[:0:lines], ends[lines:lines]
-	end := 0
-	for line := range strings.Lines(t.text) {
-		end += len(line)
+	t.depths = make([]uint8, 0, lines)
+	files := patch.Parse(t.text)
+	for l := range body.Lines(t.text, files) {
 		before := len(t.squeezed)
-		if t.squeezed = squeeze(t.squeezed, line); len(t.squeezed) > before {
+		if t.squeezed = squeeze(t.squeezed, t.text[l.Start:l.End]); len(t.squeezed) > before {
 			t.squeezedEnds = append(t.squeezedEnds, len(t.squeezed))
-			t.textEnds = append(t.textEnds, end)
+			t.textEnds = append(t.textEnds, l.End)
+			t.depths = append(t.depths, l.Depth)
 		}
 	}
 
-	files := patch.Parse(t.text)
 	t.messageEnd = patch.MessageEnd(t.text, files)
 	t.trailers, _ = patch.TrailerBlock(t.text[:t.messageEnd])
 	if len(files) > 0 {
 		t.diff, t.diffEnd = files[0].Start, files[len(files)-1].End
 	} else {
-		body, _, _ := strings.Cut(t.text, "\n-- \n")
-		t.diff = min(len(body)+1, len(t.text))
+		unsigned, _, _ := strings.Cut(t.text, "\n-- \n")
+		t.diff = min(len(unsigned)+1, len(t.text))
 		t.diffEnd = t.diff
 	}
 	t.diffstat = t.messageEnd + patch.DiffstatStart(t.text[t.messageEnd:t.diff])
@@ -102,15 +104,6 @@ func (t *Target) lineCount(r Range) int {
 // quoteDepth returns how many quote marks the patch itself has on the line that
 // holds the squeezed byte before end.
 func (t *Target) quoteDepth(end int) int {
-	const longestLine = 200
-	end = t.textEnd(end)
-	line := t.text[max(end-longestLine, 0):end]
-	if line = line[lineStart(line, len(line)-1):]; line[0] != '>' {
-		return 0
-	}
-	depth, _ := unquote(line, '>')
-	return depth
+	line, _ := slices.BinarySearch(t.squeezedEnds, end)
+	return int(t.depths[line])
 }
-
-// lineStart returns the start of the line that holds text[at].
-func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }

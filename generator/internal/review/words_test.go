@@ -67,7 +67,7 @@ func FuzzChangedWords(f *testing.F) {
 				if r.Start <= end-1 || r.Start == 0 || r.End <= r.Start || strings.Contains(text[r.Start-1:r.End], "\n") {
 					t.Fatalf("bad range %v in %q", r, text)
 				}
-				if utf8.ValidString(text) && text[lineStart(text, r.Start)] < utf8.RuneSelf && !utf8.ValidString(text[r.Start:r.End]) {
+				if utf8.ValidString(text) && text[strings.LastIndexByte(text[:r.Start], '\n')+1] < utf8.RuneSelf && !utf8.ValidString(text[r.Start:r.End]) {
 					t.Fatalf("range %v cuts a character of %q", r, text)
 				}
 				end = r.End

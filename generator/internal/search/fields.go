@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/threadpress/threadpress/generator/internal/body/quote"
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/patch"
 )
@@ -103,28 +104,30 @@ func (r *fieldReader) body(text string) {
 			r.value(fieldPath, file.OldPath)
 		}
 	}
-	done := 0
+	quotes, done := quote.NewScanner(text), 0
 	for _, file := range files {
 		for _, hunk := range file.Hunks {
-			r.unquoted(text[done:hunk.Start])
+			r.unquoted(&quotes, text[:hunk.Start], done)
 			r.sink.gap()
 			r.value(fieldSection, hunk.Section)
 			r.hunk(text[hunk.Body:hunk.End])
 			done = hunk.End
 		}
 		if data := strings.Index(text[file.Start:file.End], "\nGIT binary patch\n"); data >= 0 && len(file.Hunks) == 0 {
-			r.unquoted(text[done : file.Start+data])
+			r.unquoted(&quotes, text[:file.Start+data], done)
 			r.sink.gap()
 			done = file.End
 		}
 	}
-	r.unquoted(text[done:])
+	r.unquoted(&quotes, text, done)
 	r.sink.gap()
 }
 
-func (r *fieldReader) unquoted(text string) {
-	for line := range strings.Lines(text) {
-		if strings.HasPrefix(strings.TrimLeft(line, " "), ">") {
+// unquoted reads the author's own lines of text from start on.
+func (r *fieldReader) unquoted(quotes *quote.Scanner, text string, start int) {
+	for line := range strings.Lines(text[start:]) {
+		depth, _ := quotes.Line(start, start+len(line))
+		if start += len(line); depth > 0 {
 			r.sink.gap()
 		} else {
 			r.text(fieldText, line)

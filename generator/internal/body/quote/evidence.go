@@ -30,11 +30,11 @@ func (s *Scanner) judgeRun(start int) {
 
 	// Thunderbird puts a space before the lines of a quote that were edited. A
 	// deeper indent beside a quote is a program's output, such as a linker's.
-	const editedMark = " >"
+	joinsQuote := func(m string) bool { return m == " >" || m == unindented && isAngle }
 	before := s.text[:start]
 	s.isQuote = s.isQuote || mark != unindented && isInitials(name) ||
-		mark == editedMark && isCertain(firstMark(lastLine(before))) ||
-		lastMark == editedMark && isCertain(firstMark(s.text[s.runEnd:]))
+		joinsQuote(mark) && isCertain(firstMark(lastLine(before))) ||
+		joinsQuote(lastMark) && isCertain(firstMark(s.text[s.runEnd:]))
 
 	introduced := IsAttribution(strings.TrimSpace(lastLine(strings.TrimRight(before, " \t\n"))))
 	if introduced || s.isQuote && isAngle && name != "" {
@@ -81,6 +81,7 @@ func startsSentence(line string) bool {
 	const enough = 4
 	words, isProse := 0, false
 	for field := range strings.FieldsSeq(line) {
+		field = strings.Trim(field, "*") // emphasis
 		word := strings.TrimRight(field, ",.?!")
 		if word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' && r != '’' }) {
 			return false

@@ -1,13 +1,14 @@
 // Package quote holds the one definition of a quoted line. Pages, search,
 // summaries, review comments and trailers all go by it.
 //
-// A line that starts with ">" is always quoted. Other marks are also used for
-// prompts, listings and tables, so a run of lines that have one is quoted only
-// on evidence:
+// A line that starts with ">" is always quoted, and so is the "...>" that
+// Thunderbird makes of one. Other marks are also used for prompts, listings and
+// tables, so a run of lines that have one is quoted only on evidence:
 //
 //	mark                         evidence
 //	"| " or ": "                 an attribution above it, or a diff in it
-//	"  > ", "AB> " or "  Ann> "  the same, or a sentence in it, or a ">" line beside it
+//	"  > " or "  Ann> "          the same, or a sentence in it
+//	" > " or "Ann> "             the same, or a ">" line beside it
 //	"  AB> "                     none, unless the initials are a known prompt
 //
 // Once an attribution has introduced a mark, or a name has been used as one,
@@ -104,8 +105,11 @@ func firstMark(line string) string {
 			i++
 		}
 	}
-	// One letter is a prompt such as "R> ", and "File>Open" is a menu.
-	if i == len(line) || line[i] != '>' || i == indent+1 || i > indent && !endsMark(line[i+1:], '>') {
+	if i == len(line) || line[i] != '>' || i > indent && !endsMark(line[i+1:], '>') { // "File>Open" is a menu
+		return ""
+	}
+	// One letter is a prompt such as "R> ", unless it was typed by mistake before a deeper quote.
+	if i == indent+1 && !strings.HasPrefix(line[i+1:], ">") && !strings.HasPrefix(line[i+1:], " >") {
 		return ""
 	}
 	return line[:i+1]

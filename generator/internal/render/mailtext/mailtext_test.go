@@ -15,14 +15,15 @@ const rampHeader = "--- a/ramp.c\n+++ b/ramp.c\n"
 
 // The texts are invented.
 var bodies = map[string]string{
-	"  AB> @@ -1 +1 @@\n  AB> +return;\nWhy?\n":     "<ins>  AB&gt; +<b>return</b>;\n</ins></div></div></blockquote>Why?",
-	"Try:\n > mean(x)\n":                            "Try:\n &gt; mean(x)\n",
-	"-- \nMira\n________\nTo unsubscribe, ask.\n":   "<span class=g>-- \nMira\n________\nTo unsubscribe, ask.\n</span>",
-	"<b>&amp; \x1b\u0085":                           "&lt;b&gt;&amp;amp; ␛\ufffd",
-	"> one\n> > two\n>>> three\nmine\n":             "<blockquote>&gt; one\n<div class=q2>&gt; &gt; two\n</div><div class=q3>&gt;&gt;&gt; three\n</div></blockquote>mine\n",
-	"Hi\n-- \nMira\n> quoted below\n":               "Hi\n<span class=g>-- \nMira\n</span><blockquote>",
-	rampHeader + "@@ -1,2 +1 @@\n-- \n x\n":         "<del>-- \n</del> x\n",
-	rampHeader + "@@ -0,0 +1,2 @@\n+/* a\n+ b */\n": "<ins>+<i>/* a\n+ b */</i>\n</ins>",
+	"  AB> @@ -1 +1 @@\n  AB> +return;\nWhy?\n":             "<ins>  AB&gt; +<b>return</b>;\n</ins></div></div></blockquote>Why?",
+	"> > > > > > > > Why?\n" + rampHeader + "@@ -1 +1 @@\n": "</blockquote><div class=d tabindex=0 id=\"m-f1\"><div><span class=fh>--- a/",
+	"Try:\n > mean(x)\n":                                    "Try:\n &gt; mean(x)\n",
+	"-- \nMira\n________\nTo unsubscribe, ask.\n":           "<span class=g>-- \nMira\n________\nTo unsubscribe, ask.\n</span>",
+	"<b>&amp; \x1b\u0085":                                   "&lt;b&gt;&amp;amp; ␛\ufffd",
+	"> one\n> > two\n>>> three\nmine\n":                     "<blockquote>&gt; one\n<div class=q2>&gt; &gt; two\n</div><div class=q3>&gt;&gt;&gt; three\n</div></blockquote>mine\n",
+	"Hi\n-- \nMira\n> quoted below\n":                       "Hi\n<span class=g>-- \nMira\n</span><blockquote>",
+	rampHeader + "@@ -1,2 +1 @@\n-- \n x\n":                 "<del>-- \n</del> x\n",
+	rampHeader + "@@ -0,0 +1,2 @@\n+/* a\n+ b */\n":         "<ins>+<i>/* a\n+ b */</i>\n</ins>",
 	// The comment opens only on the old side, so the new side's code keeps its colours.
 	rampHeader + "@@ -1,2 +1 @@\n-/*\n return;\n":               "</del> <b>return</b>;",
 	"> @@ -1 +1 @@\n> -int rate = 6;\n> +int rate = 4;\nWhy?\n": "<ins>&gt; +<em>int</em> rate = <mark><var>4</var></mark>;\n</ins></div></div></blockquote>Why?",
