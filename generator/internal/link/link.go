@@ -1,6 +1,9 @@
 // Package link finds URLs, and things that may be Message-IDs, in mail text.
 // Both are found from their rarest byte outward, since a regular expression
 // over every body would be far slower.
+//
+// Every URL found is http, https or ftp, and parses once [Href] has encoded it.
+// Whether an ID names a message is for the caller to find out.
 package link
 
 import (
@@ -147,6 +150,9 @@ func idIn(u string) string {
 }
 
 // Href percent-encodes the bytes that people leave in URLs but RFC 3986 forbids.
+//
+// net/url cannot do this. It refuses "/100%", leaves "?q=é|{x}" as it is, and
+// turns "/a%2Fb/é" into "/a/b/%C3%A9", which is another page.
 func Href(u string) string {
 	const digits = "0123456789ABCDEF"
 	var out strings.Builder

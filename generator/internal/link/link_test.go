@@ -60,3 +60,17 @@ func FuzzFind(f *testing.F) {
 		}
 	})
 }
+
+func TestHref(t *testing.T) {
+	const site = "https://example.org"
+	for path, want := range map[string]string{
+		"/100%":     "/100%25",
+		"/?q=é|{x}": "/?q=%C3%A9%7C%7Bx%7D",
+		"/a%2Fb/é":  "/a%2Fb/%C3%A9",
+		"/a[1]#x#y": "/a%5B1%5D#x%23y",
+	} {
+		if got := Href(site + path); got != site+want {
+			t.Errorf("%q gives %q, want %q", path, got, site+want)
+		}
+	}
+}

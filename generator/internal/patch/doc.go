@@ -12,5 +12,6 @@
 // [Inspect] boils a message down to the [Facts] that are kept in memory for
 // the whole archive.
 //
+// Package quote says which lines are quoted, and so give no trailer or diffstat.
 // Cost is linear in the text: each look ahead has a fixed limit.
 package patch

@@ -17,9 +17,9 @@ type Fingerprint struct {
 	Files uint64
 }
 
-// minTelling is the length under which a line, such as "return 0;", is too
+// minDistinctive is the length under which a line, such as "return 0;", is too
 // common to tell one patch from another.
-const minTelling = 10
+const minDistinctive = 10
 
 func (p *Fingerprint) addFile(text string, f File) {
 	p.Files |= 1 << (xxh3.HashString(path.Base(f.Path())) % 64)
@@ -28,7 +28,7 @@ func (p *Fingerprint) addFile(text string, f File) {
 			if line[0] != '+' && line[0] != '-' {
 				continue
 			}
-			if content := strings.TrimSpace(line[1:]); len(content) >= minTelling {
+			if content := strings.TrimSpace(line[1:]); len(content) >= minDistinctive {
 				hash := xxh3.HashString(content) * uint64(line[0]) // both marks are odd, so no bit is lost
 				p.keep(int(hash>>32&0xff)%len(p.Lines), uint16(hash>>48))
 			}

@@ -13,7 +13,7 @@ func ParseFragment(text string) []File {
 		if !ok {
 			f = File{Start: pos, End: pos}
 		}
-		stop := f.readLoose(text, ok)
+		stop := f.readUncounted(text, ok)
 		if f.End > pos {
 			files = append(files, f)
 			pos = f.End
@@ -26,9 +26,9 @@ func ParseFragment(text string) []File {
 	return files
 }
 
-// readLoose adds the hunks that start at f.End. If there are none, it returns
+// readUncounted adds the hunks that start at f.End. If there are none, it returns
 // the offset before which it is no use looking again.
-func (f *File) readLoose(text string, named bool) (stop int) {
+func (f *File) readUncounted(text string, named bool) (stop int) {
 	for {
 		line, body := lineAt(text, f.End)
 		_, section, numbered := parseHunkLine(line)
@@ -53,13 +53,13 @@ type run struct {
 	added, removed int
 	code           bool // a changed line reads as code
 	inCode         bool // a line of context does
-	tight          int  // added lines with no space after the mark, unlike a list
+	unspaced       int  // added lines with no space after the mark, unlike a list
 	bullets        int  // changed lines that read as items of a list
 }
 
 func (r *run) isCode() bool {
-	return r.code || r.tight >= 2 && r.tight > r.bullets ||
-		r.bullets == 0 && (r.tight == 1 && r.removed > 0 || r.inCode && r.added > 0)
+	return r.code || r.unspaced >= 2 && r.unspaced > r.bullets ||
+		r.bullets == 0 && (r.unspaced == 1 && r.removed > 0 || r.inCode && r.added > 0)
 }
 
 // readRun reads the run at pos. Once it is sure to be a diff, the tail of a
@@ -77,9 +77,9 @@ func readRun(text string, pos int, previous string, sure bool) run {
 			if line[0] == '-' && endsRun(text, pos, sure || r.code) {
 				return r
 			}
-			r.weigh(line)
+			r.addEvidence(line)
 			r.end = next
-		case !sure && !r.code || startsPart(line) || !isWrapped(previous, line) || !isMarked(text[next:]):
+		case !sure && !r.code || endsHunk(line) || !isWrapped(previous, line) || !isMarked(text[next:]):
 			return r
 		}
 		previous, pos = line, next
@@ -100,8 +100,8 @@ func endsRun(text string, pos int, sure bool) bool {
 	return strings.HasPrefix(line, "--- ") && strings.HasPrefix(text[next:], "+++ ")
 }
 
-// weigh notes what one line says for or against the run being a diff.
-func (r *run) weigh(line string) {
+// addEvidence notes what one line says for or against the run being a diff.
+func (r *run) addEvidence(line string) {
 	mark, rest := line[0], strings.TrimRight(line[1:], " ")
 	switch mark {
 	case '+':
@@ -131,10 +131,10 @@ func (r *run) weigh(line string) {
 		indented := rest[0] == '\t' || len(rest)-len(content) >= 4
 		r.code = indented && (mark == '+' && rest[0] == '\t' || strings.ContainsAny(content, "=_") || hasCall(content))
 		if mark == '+' && indented {
-			r.tight++
+			r.unspaced++
 		}
 	case mark == '+' && !hasAnyPrefix(rest, "+", "-", "=") && !addsRecipient(rest):
-		r.tight++
+		r.unspaced++
 	}
 }
 

@@ -108,7 +108,7 @@ func (f *File) readCounted(text, previous string, left counts) {
 				f.End = next
 			}
 		default:
-			if unmarked++; unmarked > maxWrapped || previous == "" || startsPart(line) {
+			if unmarked++; unmarked > maxWrapped || previous == "" || endsHunk(line) {
 				return
 			}
 			if !isWrapped(previous, line) {
@@ -149,7 +149,7 @@ func (f *File) readSurplus(text string) {
 			f.End, f.Added, f.Removed = pos, f.Added+extra.Added, f.Removed+extra.Removed
 			return
 		}
-		if startsPart(line) || strings.HasPrefix(line, "--") || line != "" && !isMarked(line) && previous == "" && pos > f.End {
+		if endsHunk(line) || strings.HasPrefix(line, "--") || line != "" && !isMarked(line) && previous == "" && pos > f.End {
 			return
 		}
 		if line != "" {
@@ -168,9 +168,9 @@ func (f *File) count(mark byte) {
 	}
 }
 
-// startsPart reports whether an unmarked line starts something new, and so
+// endsHunk reports whether an unmarked line starts something new, and so
 // cannot be a damaged line of the hunk above it.
-func startsPart(line string) bool {
+func endsHunk(line string) bool {
 	return hasAnyPrefix(line, "@@", "diff ", "Index: ", "Only in ", ">")
 }
 

@@ -19,7 +19,7 @@ func trimAnswer(lines []replyLine, endsReply bool) []replyLine {
 	for len(lines) > 0 && isSnip(lines[0].text) {
 		lines = lines[1:]
 	}
-	for n := closing(lines, endsReply); n > 0; n = closing(lines, endsReply) {
+	for n := trailingNonAnswer(lines, endsReply); n > 0; n = trailingNonAnswer(lines, endsReply) {
 		lines = lines[:len(lines)-n]
 	}
 	if !slices.ContainsFunc(lines, func(line replyLine) bool { return !isCourtesy(line.text) }) {
@@ -28,8 +28,8 @@ func trimAnswer(lines []replyLine, endsReply bool) []replyLine {
 	return lines
 }
 
-// closing returns how many of the last lines make one thing that is no answer.
-func closing(lines []replyLine, endsReply bool) int {
+// trailingNonAnswer returns how many of the last lines make one thing that is no answer.
+func trailingNonAnswer(lines []replyLine, endsReply bool) int {
 	n := len(lines)
 	if n == 0 {
 		return 0
@@ -38,7 +38,7 @@ func closing(lines []replyLine, endsReply bool) int {
 	case isSnip(last):
 		return 1
 	case patch.IsTag(last):
-		if n > 1 && leadsOn(lines[n-2].text) && (n == 2 || lines[n-3].end < lines[n-2].start) {
+		if n > 1 && introducesNext(lines[n-2].text) && (n == 2 || lines[n-3].end < lines[n-2].start) {
 			return 2 // "With that fixed:"
 		}
 		return 1
@@ -55,7 +55,9 @@ func closing(lines []replyLine, endsReply bool) int {
 	return 0
 }
 
-func leadsOn(text string) bool { return strings.HasSuffix(text, ":") || strings.HasSuffix(text, ",") }
+func introducesNext(text string) bool {
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, ",")
+}
 
 func startsAttribution(text string) bool {
 	first, _, _ := strings.Cut(text, " ")

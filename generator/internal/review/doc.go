@@ -5,6 +5,8 @@
 //   - [Target.Place] finds the lines of a patch that a reply answers.
 //   - [Compare] compares two versions of a series, as git range-diff does.
 //
+// What counts as a quote is for package body to say.
+//
 // A wrong result is worse than none: unlike lines get no marks, and a quote that
 // could stand for two places is not placed. All work is linear in the input or
 // bounded by counted steps, and everything is safe for concurrent use.

@@ -19,7 +19,7 @@ var (
 // isLocal reports whether an answer is about the lines at s, not the patch as a
 // whole. People write general remarks where the commit message or the diff ends,
 // so there it takes a trimmed quote, or words that point at the lines.
-func (t *Target) isLocal(s spot, answer string, afterCut bool) bool {
+func (t *Target) isLocal(s quotedRange, answer string, afterCut bool) bool {
 	start, at := t.textEnd(s.Start+1), t.textEnd(s.End)
 	trimmed := s.Start > 0 && !s.resumes && t.lineCount(s.Range) <= shortQuote
 	opening, _, _ := strings.Cut(answer[:min(len(answer), 400)], "\n\n")

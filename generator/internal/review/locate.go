@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// A quote shorter than minQuote squeezed bytes, such as "}", is placed only
+	// A quote shorter than minQuote stripped bytes, such as "}", is placed only
 	// where it carries on from the one before.
 	minQuote = 7
 	// A quote that starts or ends inside a line must have minPartial bytes.
@@ -22,15 +22,15 @@ const (
 // A locator finds the quotes of one reply in a patch.
 type locator struct {
 	*Target
-	cursor int // where the last quote ended, in the squeezed text
+	cursor int // where the last quote ended, in the stripped text
 	budget int
 
-	quote  []byte // the quote at hand, squeezed
+	quote  []byte // the quote at hand, stripped
 	starts []int  // where each of its lines starts, and the last one ends
 }
 
-// A spot is where the last unbroken piece of a quote lies in the squeezed text.
-type spot struct {
+// A quotedRange is where the last unbroken piece of a quote lies in the stripped text.
+type quotedRange struct {
 	Range
 	resumes bool // it starts where the quote before ended
 }
@@ -38,24 +38,24 @@ type spot struct {
 // locate finds consecutive quoted lines in the patch. They may have been cut
 // without a mark, so it takes them as pieces that each stand unbroken in the
 // patch. Earlier pieces and quotes then settle which place a repeated one means.
-func (l *locator) locate(lines []replyLine) (spot, bool) {
+func (l *locator) locate(lines []replyLine) (quotedRange, bool) {
 	l.quote, l.starts = l.quote[:0], append(l.starts[:0], 0)
 	for _, line := range lines {
-		l.quote = squeeze(l.quote, line.text)
+		l.quote = appendStripped(l.quote, line.text)
 		if len(l.quote) > l.starts[len(l.starts)-1] {
 			l.starts = append(l.starts, len(l.quote))
 		}
 	}
 	pieces, ok := l.split()
 	if !ok {
-		return spot{}, false
+		return quotedRange{}, false
 	}
-	var found spot
+	var found quotedRange
 	cursor := l.cursor
 	for i := len(pieces) - 1; i >= 0; i-- {
 		var start int
 		if start, ok = l.choose(pieces[i], cursor); ok {
-			found = spot{Range{start, start + len(pieces[i])}, start == cursor}
+			found = quotedRange{Range{start, start + len(pieces[i])}, start == cursor}
 			cursor = found.End
 		}
 	}
@@ -68,7 +68,7 @@ func (l *locator) split() (pieces [][]byte, ok bool) {
 	if len(l.quote) == 0 {
 		return nil, false
 	}
-	if bytes.HasPrefix(l.squeezed[l.cursor:], l.quote) {
+	if bytes.HasPrefix(l.stripped[l.cursor:], l.quote) {
 		return [][]byte{l.quote}, true
 	}
 	matched, unmatched := 0, 0
@@ -106,7 +106,7 @@ func (l *locator) longestPiece(end int) (first int) {
 // choose returns the one place that piece can stand for, given that people
 // quote a patch from top to bottom and the quote before ended at cursor.
 func (l *locator) choose(piece []byte, cursor int) (start int, ok bool) {
-	if cursor > 0 && bytes.HasPrefix(l.squeezed[cursor:], piece) && l.fits(cursor, len(piece)) {
+	if cursor > 0 && bytes.HasPrefix(l.stripped[cursor:], piece) && l.isTrustworthy(cursor, len(piece)) {
 		return cursor, true
 	}
 	if len(piece) < minQuote {
@@ -123,7 +123,7 @@ func (l *locator) choose(piece []byte, cursor int) (start int, ok bool) {
 // are 0, 1 or (at least) 2.
 func (l *locator) count(piece []byte, from int) (first, count int) {
 	for at := l.index(piece, from); at >= 0; at = l.index(piece, at+1) {
-		if !l.fits(at, len(piece)) {
+		if !l.isTrustworthy(at, len(piece)) {
 			continue
 		}
 		if count++; count > 1 {
@@ -134,25 +134,25 @@ func (l *locator) count(piece []byte, from int) (first, count int) {
 	return first, count
 }
 
-// fits reports whether size bytes at start are whole lines or a long enough part.
-func (l *locator) fits(start, size int) bool {
+// isTrustworthy reports whether size bytes at start are whole lines or a long enough part.
+func (l *locator) isTrustworthy(start, size int) bool {
 	return size >= minPartial || l.atLineEdge(start) && l.atLineEdge(start+size)
 }
 
-// index is bytes.Index on the squeezed text from an offset on, within the budget.
+// index is bytes.Index on the stripped text from an offset on, within the budget.
 // It looks for a short start of piece, which takes vector instructions, where a
 // long needle falls back on a rolling hash.
 func (l *locator) index(piece []byte, from int) int {
 	const needleSize, stepCost = 31, 64
 	needle := piece[:min(len(piece), needleSize)]
 	for l.budget > 0 {
-		at := bytes.Index(l.squeezed[from:], needle)
+		at := bytes.Index(l.stripped[from:], needle)
 		if at < 0 {
-			l.budget -= len(l.squeezed) - from
+			l.budget -= len(l.stripped) - from
 			break
 		}
 		l.budget -= at + len(piece) + stepCost
-		if from += at; bytes.HasPrefix(l.squeezed[from:], piece) {
+		if from += at; bytes.HasPrefix(l.stripped[from:], piece) {
 			return from
 		}
 		from++
@@ -160,16 +160,16 @@ func (l *locator) index(piece []byte, from int) int {
 	return -1
 }
 
-// extend moves the end of a spot over the lines that carry it on, whatever their
+// extend moves the end of a quotedRange over the lines that carry it on, whatever their
 // depth, and returns how many there are. Mailers that wrap a quoted line often
 // leave the marks off its second half.
-func (l *locator) extend(s *spot, lines []replyLine) int {
+func (l *locator) extend(s *quotedRange, lines []replyLine) int {
 	for i, line := range lines {
 		if l.atLineEdge(s.End) && line.depth == 0 {
 			return i
 		}
-		l.quote = squeeze(l.quote[:0], line.text)
-		if len(l.quote) == 0 || !bytes.HasPrefix(l.squeezed[s.End:], l.quote) {
+		l.quote = appendStripped(l.quote[:0], line.text)
+		if len(l.quote) == 0 || !bytes.HasPrefix(l.stripped[s.End:], l.quote) {
 			return i
 		}
 		s.End += len(l.quote)

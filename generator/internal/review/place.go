@@ -60,7 +60,7 @@ func runEnd(lines []replyLine, i int, quoted bool) int {
 
 // comment places one exchange: lines[:split] are quoted, and the rest answer them.
 func (p *placer) comment(lines []replyLine, split int, endsReply bool) (Comment, bool) {
-	first, end, s, ok := p.anchor(lines, split)
+	first, end, s, ok := p.findPatchQuote(lines, split)
 	if !ok {
 		return Comment{}, false
 	}
@@ -89,10 +89,10 @@ func (p *placer) comment(lines []replyLine, split int, endsReply bool) (Comment,
 	return c, p.isLocal(s, p.reply[opening[0].start:opening[len(opening)-1].end], afterCut)
 }
 
-// anchor finds the last of the quoted lines[:split] that come from the patch:
+// findPatchQuote finds the last of the quoted lines[:split] that come from the patch:
 // lines[first:end]. The patch is the oldest text in a discussion, so it is quoted
 // the deepest. Each passage of it moves the cursor, which helps to place the next.
-func (p *placer) anchor(lines []replyLine, split int) (first, end int, s spot, ok bool) {
+func (p *placer) findPatchQuote(lines []replyLine, split int) (first, end int, s quotedRange, ok bool) {
 	depth := deepest(lines[:split])
 	for i := 0; i < split; {
 		if lines[i].depth != depth || isSnip(lines[i].text) {

@@ -15,9 +15,10 @@ type Target struct {
 	once sync.Once // the rest is filled in when a reply first needs it
 
 	// Mailers rewrap quotes and mangle their white space, so quotes are looked
-	// for in the squeezed text. Its lines are those that squeezing leaves.
-	squeezed     []byte
-	squeezedEnds []int
+	// for in the stripped text, which lacks the bytes that they may change.
+	// Its lines are those that are not left empty.
+	stripped     []byte
+	strippedEnds []int
 	textEnds     []int
 	depths       []uint8 // of the patch's own quoting
 
@@ -32,15 +33,15 @@ func NewTarget(patchText string) *Target { return &Target{text: patchText} }
 
 func (t *Target) prepare() {
 	lines := strings.Count(t.text, "\n") + 1
-	t.squeezed = make([]byte, 0, len(t.text))
+	t.stripped = make([]byte, 0, len(t.text))
 	ends := make([]int, 2*lines)
-	t.squeezedEnds, t.textEnds = ends[:0:lines], ends[lines:lines]
+	t.strippedEnds, t.textEnds = ends[:0:lines], ends[lines:lines]
 	t.depths = make([]uint8, 0, lines)
 	files := patch.Parse(t.text)
 	for l := range body.Lines(t.text, files) {
-		before := len(t.squeezed)
-		if t.squeezed = squeeze(t.squeezed, t.text[l.Start:l.End]); len(t.squeezed) > before {
-			t.squeezedEnds = append(t.squeezedEnds, len(t.squeezed))
+		before := len(t.stripped)
+		if t.stripped = appendStripped(t.stripped, t.text[l.Start:l.End]); len(t.stripped) > before {
+			t.strippedEnds = append(t.strippedEnds, len(t.stripped))
 			t.textEnds = append(t.textEnds, l.End)
 			t.depths = append(t.depths, l.Depth)
 		}
@@ -58,10 +59,10 @@ func (t *Target) prepare() {
 	t.diffstat = t.messageEnd + patch.DiffstatStart(t.text[t.messageEnd:t.diff])
 }
 
-// survives is 1 for the bytes that come through quoting unharmed: not white
+// keptInQuotes is 1 for the bytes that come through quoting unharmed: not white
 // space, the two bytes of a no-break space, the "?" that it decays to, or the
 // ">" that rewrapping leaves in the middle of lines.
-var survives = func() (table [256]uint8) {
+var keptInQuotes = func() (table [256]uint8) {
 	for c := '!'; c < 256; c++ {
 		if c != '>' && c != '?' && c != 0xc2 && c != 0xa0 {
 			table[c] = 1
@@ -70,40 +71,40 @@ var survives = func() (table [256]uint8) {
 	return table
 }()
 
-// squeeze appends the bytes of s that survive quoting.
-func squeeze(dst []byte, s string) []byte {
+// appendStripped appends the bytes of s that survive quoting.
+func appendStripped(dst []byte, s string) []byte {
 	n := len(dst)
 	dst = slices.Grow(dst, len(s))[:n+len(s)]
 	for i := range len(s) {
 		dst[n] = s[i]
-		n += int(survives[s[i]])
+		n += int(keptInQuotes[s[i]])
 	}
 	return dst[:n]
 }
 
-// atLineEdge reports whether an offset in the squeezed text lies between lines.
+// atLineEdge reports whether an offset in the stripped text lies between lines.
 func (t *Target) atLineEdge(at int) bool {
-	_, found := slices.BinarySearch(t.squeezedEnds, at)
+	_, found := slices.BinarySearch(t.strippedEnds, at)
 	return found || at == 0
 }
 
-// textEnd returns the offset in text just past the line that holds the squeezed
+// textEnd returns the offset in text just past the line that holds the stripped
 // byte before end.
 func (t *Target) textEnd(end int) int {
-	line, _ := slices.BinarySearch(t.squeezedEnds, end)
+	line, _ := slices.BinarySearch(t.strippedEnds, end)
 	return t.textEnds[line]
 }
 
-// lineCount returns how many lines a range of the squeezed text touches.
+// lineCount returns how many lines a range of the stripped text touches.
 func (t *Target) lineCount(r Range) int {
-	first, _ := slices.BinarySearch(t.squeezedEnds, r.Start+1)
-	last, _ := slices.BinarySearch(t.squeezedEnds, r.End)
+	first, _ := slices.BinarySearch(t.strippedEnds, r.Start+1)
+	last, _ := slices.BinarySearch(t.strippedEnds, r.End)
 	return last - first + 1
 }
 
 // quoteDepth returns how many quote marks the patch itself has on the line that
-// holds the squeezed byte before end.
+// holds the stripped byte before end.
 func (t *Target) quoteDepth(end int) int {
-	line, _ := slices.BinarySearch(t.squeezedEnds, end)
+	line, _ := slices.BinarySearch(t.strippedEnds, end)
 	return int(t.depths[line])
 }

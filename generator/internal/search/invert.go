@@ -65,22 +65,22 @@ func (v *inverter) word(f field, word []byte) {
 // documents that have it there.
 type entry struct {
 	word      string
-	kind      kind
+	kind      entryKind
 	docs      []uint16 // ascending; with positions, once for each occurrence
 	positions []uint32 // in words from the start of the document; nil unless kind.hasPositions
 }
 
-// A kind is a field, doubled, plus one for the tail of a longer word.
-type kind uint8
+// An entryKind is a field, doubled, plus one for the tail of a longer word.
+type entryKind uint8
 
-func (k kind) hasPositions() bool { return k&1 == 0 && field(k>>1) != fieldLabel }
+func (k entryKind) hasPositions() bool { return k&1 == 0 && field(k>>1) != fieldLabel }
 
 // A key is a term, or one of its tails, under the word that it sorts by.
 type key struct {
 	head uint64 // the word's first bytes, which settle most comparisons
 	word string
 	id   uint32
-	kind kind
+	kind entryKind
 }
 
 // entries calls yield with the dictionary in order. It uses the inverter up.
@@ -141,7 +141,7 @@ func (v *inverter) occurrences() (starts []uint32, docs []uint16, positions []ui
 
 func (v *inverter) sortedKeys() []key {
 	keys := make([]key, 0, 3*len(v.terms))
-	add := func(word string, id int, k kind) {
+	add := func(word string, id int, k entryKind) {
 		var head uint64
 		for i := range min(8, len(word)) {
 			head |= uint64(word[i]) << (56 - 8*i)
@@ -150,9 +150,9 @@ func (v *inverter) sortedKeys() []key {
 	}
 	for id := 1; id < len(v.terms); id++ {
 		t := v.terms[id]
-		add(t.word, id, kind(t.field<<1))
+		add(t.word, id, entryKind(t.field<<1))
 		if t.field != fieldLabel {
-			t.field.syntax().tails(t.word, func(tail string) { add(tail, id, kind(t.field<<1|1)) })
+			t.field.syntax().tails(t.word, func(tail string) { add(tail, id, entryKind(t.field<<1|1)) })
 		}
 	}
 	slices.SortFunc(keys, func(a, b key) int {

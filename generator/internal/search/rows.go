@@ -22,7 +22,7 @@ type rowWriter struct {
 
 func (w *rowWriter) add(d Doc) {
 	from := d.Message.From
-	w.line(0, cut(d.Message.Subject), cut(cmp.Or(from.Name, from.Address)))
+	w.line(0, clipCell(d.Message.Subject), clipCell(cmp.Or(from.Name, from.Address)))
 	w.line(1, d.URL, d.Page)
 	w.line(2, d.Anchor, d.Thread)
 	w.line(3, d.Lists...)
@@ -59,7 +59,7 @@ func (w *rowWriter) closeFile() {
 	w.date = 0
 }
 
-func cut(text string) string {
+func clipCell(text string) string {
 	if len(text) <= maxCell {
 		return text
 	}

@@ -13,6 +13,10 @@
 // The summary lists the words at which the shards divide, so a query reaches
 // its documents in one request a word and segment. No message text is stored:
 // snippets come from the site's own pages. docs/search.md has the file format.
+//
+// Equal documents give equal bytes. Quoted lines, as package quote defines them,
+// are not indexed. Pages put the same lines in blockquote elements, which
+// snippets leave out.
 package search
 
 import (

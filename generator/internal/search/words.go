@@ -67,7 +67,7 @@ func (p *splitter) split(text string, s *syntax, yield func([]byte)) {
 		case s.lower[c] != 0:
 			p.ascii(c, s, yield)
 			if i++; p.length > 0 {
-				i += p.run(text[i:], s)
+				i += p.asciiRun(text[i:], s)
 			}
 		case c < utf8.RuneSelf:
 			if p.length > 0 {
@@ -96,9 +96,9 @@ func (p *splitter) ascii(c byte, s *syntax, yield func([]byte)) {
 	}
 }
 
-// run takes the ASCII at the start of text that goes on with the word in hand,
+// asciiRun takes the ASCII at the start of text that goes on with the word in hand,
 // and returns its length. Nearly all mail passes through this loop.
-func (p *splitter) run(text string, s *syntax) int {
+func (p *splitter) asciiRun(text string, s *syntax) int {
 	word, n := p.word, 0
 	for end := min(len(text), maxWord-p.length); n < end && s.lower[text[n]] != 0; n++ {
 		word = append(word, s.lower[text[n]])

@@ -7,11 +7,11 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
 )
 
-// sitting is the longest pause, in seconds, between mails that are sent in one go.
-const sitting = 20 * 60
+// maxSendingPause is the longest pause, in seconds, between mails that are sent in one go.
+const maxSendingPause = 20 * 60
 
-// A draft is a series while its mails are being gathered.
-type draft struct {
+// A partialSeries is a series while its mails are being gathered.
+type partialSeries struct {
 	members    []*Patch // the first is the one that opened it; none once it is merged
 	taken      map[int]bool
 	version    int
@@ -21,9 +21,9 @@ type draft struct {
 	latest     int64 // date of the newest member
 }
 
-func (d *draft) first() *archive.Message { return d.members[0].Message }
+func (d *partialSeries) first() *archive.Message { return d.members[0].Message }
 
-func (d *draft) add(p *Patch) {
+func (d *partialSeries) add(p *Patch) {
 	tag := p.tag()
 	if len(d.members) == 0 || !d.versioned && tag.Versioned {
 		d.version, d.versioned = tag.Version, tag.Versioned
@@ -31,7 +31,7 @@ func (d *draft) add(p *Patch) {
 	if len(d.members) == 0 || d.onlyCover() {
 		d.total = tag.Total
 	}
-	if len(d.members) == 1 { // most drafts stay at one member, and need no map
+	if len(d.members) == 1 { // most stay at one member, and need no map
 		d.taken = map[int]bool{d.members[0].Index: true}
 	}
 	if d.taken != nil {
@@ -41,24 +41,24 @@ func (d *draft) add(p *Patch) {
 	d.latest = max(d.latest, p.Message.Date)
 }
 
-func (d *draft) has(index int) bool { return d.members[0].Index == index || d.taken[index] }
+func (d *partialSeries) has(index int) bool { return d.members[0].Index == index || d.taken[index] }
 
-func (d *draft) onlyCover() bool { return len(d.members) == 1 && d.has(0) }
+func (d *partialSeries) onlyCover() bool { return len(d.members) == 1 && d.has(0) }
 
 // group fills the set with series that know their patches.
 func (set *Set) group(a *archive.Archive) {
-	var drafts []*draft
+	var partials []*partialSeries
 	for _, t := range a.Threads {
-		drafts = set.gather(drafts, t)
+		partials = set.gather(partials, t)
 	}
-	pieces := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool {
+	pieces := slices.DeleteFunc(slices.Clone(partials), func(d *partialSeries) bool {
 		return !d.members[0].tag().Numbered || len(d.members) > d.total
 	})
-	slices.SortFunc(pieces, func(x, y *draft) int { return archive.ByDate(x.first(), y.first()) })
+	slices.SortFunc(pieces, func(x, y *partialSeries) int { return archive.ByDate(x.first(), y.first()) })
 	mergeSiblings(pieces)
 	mergeInThreads(pieces)
 	mergeUnthreaded(pieces)
-	for _, d := range drafts {
+	for _, d := range partials {
 		if d.members == nil {
 			continue
 		}
@@ -70,30 +70,30 @@ func (set *Set) group(a *archive.Archive) {
 	}
 }
 
-// gather appends the drafts that threading makes of one thread's patches.
-func (set *Set) gather(drafts []*draft, t *archive.Thread) []*draft {
-	type place struct {
-		patch *Patch
-		draft *draft
+// gather appends the partial series that threading makes of one thread's patches.
+func (set *Set) gather(partials []*partialSeries, t *archive.Thread) []*partialSeries {
+	type ancestor struct {
+		patch  *Patch
+		series *partialSeries
 	}
-	var nearest []place // for each depth, the nearest patch at or above it
+	var nearest []ancestor // for each depth, the nearest patch at or above it
 	for _, m := range t.Rows {
-		var here place
+		var here ancestor
 		if nearest = nearest[:m.Depth]; m.Depth > 0 {
 			here = nearest[m.Depth-1]
 		}
 		if f := factsOf(m); f != nil && f.Tag.IsPatch {
-			p := &Patch{Message: m, Index: f.Tag.Index, Carried: f.Carried, under: here.patch}
-			if p.under == nil || !here.draft.accepts(p) {
-				here.draft = &draft{miscounted: p.Index == 0 && !hasReplyOfTotal(m, f.Tag.Total)}
-				drafts = append(drafts, here.draft)
+			p := &Patch{Message: m, Index: f.Tag.Index, Carried: f.Carried, patchAbove: here.patch}
+			if p.patchAbove == nil || !here.series.accepts(p) {
+				here.series = &partialSeries{miscounted: p.Index == 0 && !hasReplyOfTotal(m, f.Tag.Total)}
+				partials = append(partials, here.series)
 			}
-			here.draft.add(p)
+			here.series.add(p)
 			here.patch, set.byMessage[m] = p, p
 		}
 		nearest = append(nearest, here)
 	}
-	return drafts
+	return partials
 }
 
 func hasReplyOfTotal(m *archive.Message, total int) bool {
@@ -104,21 +104,21 @@ func hasReplyOfTotal(m *archive.Message, total int) bool {
 }
 
 // accepts reports whether p belongs with the mail that it was sent under. Senders
-// edit cover letters by hand, so within one sitting the tags may disagree.
-func (d *draft) accepts(p *Patch) bool {
-	tag, above := p.tag(), p.under.Message
+// edit cover letters by hand, so among mails sent in one go the tags may disagree.
+func (d *partialSeries) accepts(p *Patch) bool {
+	tag, above := p.tag(), p.patchAbove.Message
 	direct := p.Message.Parent == above
-	if p.Index <= p.under.Index && p.Index <= tag.Total || d.has(p.Index) || !direct && !sameAuthor(p.Message, above) {
+	if p.Index <= p.patchAbove.Index && p.Index <= tag.Total || d.has(p.Index) || !direct && !sameAuthor(p.Message, above) {
 		return false
 	}
 	if tag.Total == d.total && (tag.Version == d.version || direct && !tag.Versioned) {
 		return true
 	}
-	together := direct && p.under.Index == 0 && sameAuthor(p.Message, above) && abs(p.Message.Date-above.Date) <= sitting
+	together := direct && p.patchAbove.Index == 0 && sameAuthor(p.Message, above) && abs(p.Message.Date-above.Date) <= maxSendingPause
 	return together && (tag.Total == d.total || d.miscounted && d.onlyCover() && (tag.Numbered || d.total == 0))
 }
 
-func (d *draft) finish() *Series {
+func (d *partialSeries) finish() *Series {
 	slices.SortFunc(d.members, byIndex)
 	head, last := d.members[0], d.members[len(d.members)-1]
 	s := &Series{

@@ -15,15 +15,15 @@ const (
 	maxKeys     = 24
 )
 
-// maxMatches is how many matches of each grade a series keeps, in case the
+// maxMatches is how many matches of each confidence a series keeps, in case the
 // first goes to a surer claim.
 const maxMatches = 3
 
 // A match is an earlier series that may be the version before a later one.
 type match struct {
-	old, new *profile
-	grade    grade
-	rank     int // 0 for the latest old of this grade that new matches
+	old, new   *profile
+	confidence confidence
+	rank       int // 0 for the latest old of this confidence that new matches
 }
 
 // link sets Previous and Next. Where two series claim one predecessor, as when
@@ -41,9 +41,9 @@ func (set *Set) link(a *archive.Archive) {
 		if s.Previous == nil {
 			cited := set.cited(a, s)
 			candidates = index.candidates(candidates[:0], p, cited)
-			var ranks [grades]int
+			var ranks [confidenceLevels]int
 			for _, old := range candidates {
-				if g := weigh(old, p, slices.Contains(cited, old.Series)); g != unrelated && ranks[g] < maxMatches {
+				if g := linkConfidence(old, p, slices.Contains(cited, old.Series)); g != unrelated && ranks[g] < maxMatches {
 					matches = append(matches, match{old, p, g, ranks[g]})
 					ranks[g]++
 				}
@@ -52,7 +52,7 @@ func (set *Set) link(a *archive.Archive) {
 		index.add(p)
 	}
 	slices.SortStableFunc(matches, func(x, y match) int {
-		return cmp.Or(cmp.Compare(y.grade, x.grade), cmp.Compare(x.rank, y.rank))
+		return cmp.Or(cmp.Compare(y.confidence, x.confidence), cmp.Compare(x.rank, y.rank))
 	})
 	for _, m := range matches {
 		if m.old.Next == nil && m.new.Previous == nil {
@@ -64,8 +64,8 @@ func (set *Set) link(a *archive.Archive) {
 // cited returns the series that s was sent in reply to, or that its head links to.
 func (set *Set) cited(a *archive.Archive, s *Series) []*Series {
 	var cited []*Series
-	if under := set.Of(s.Head).under; under != nil && under.Series != nil {
-		cited = append(cited, under.Series)
+	if above := set.Of(s.Head).patchAbove; above != nil && above.Series != nil {
+		cited = append(cited, above.Series)
 	}
 	for _, mention := range s.Head.Copies[0].Mentions {
 		if m := a.Mentioned(mention); m != nil && len(cited) < maxKeys {
@@ -94,7 +94,7 @@ func (x *profileIndex) add(p *profile) {
 	}
 }
 
-// candidates appends the series worth weighing against p, latest first.
+// candidates appends the series worth comparing with p, latest first.
 func (x *profileIndex) candidates(found []*profile, p *profile, cited []*Series) []*profile {
 	found = append(found, lastOf(x.byAuthor[p.author()], maxByAuthor)...)
 	for _, key := range p.keys() {

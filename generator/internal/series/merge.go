@@ -8,9 +8,9 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
 )
 
-// A kind is what the pieces of one series have in common. Each way of merging
+// A mergeKey is what the pieces of one series have in common. Each way of merging
 // fills in the fields that it goes by.
-type kind struct {
+type mergeKey struct {
 	version, total int
 	parent         *archive.Message
 	thread         *archive.Thread
@@ -20,23 +20,23 @@ type kind struct {
 
 // mergeSiblings joins patches sent together under a cover letter that is
 // absent. They may have different authors.
-func mergeSiblings(pieces []*draft) {
-	mergeInOrder(pieces, sitting, func(d *draft) (kind, bool) {
-		return kind{parent: d.first().Parent}, d.first().Parent != nil
+func mergeSiblings(pieces []*partialSeries) {
+	mergeInOrder(pieces, maxSendingPause, func(d *partialSeries) (mergeKey, bool) {
+		return mergeKey{parent: d.first().Parent}, d.first().Parent != nil
 	})
 }
 
 // mergeInThreads joins one author's pieces within a thread, however late.
-func mergeInThreads(pieces []*draft) {
-	mergeInOrder(pieces, math.MaxInt64, func(d *draft) (kind, bool) {
-		return kind{thread: d.first().Thread, author: d.first().Copies[0].Author}, true
+func mergeInThreads(pieces []*partialSeries) {
+	mergeInOrder(pieces, math.MaxInt64, func(d *partialSeries) (mergeKey, bool) {
+		return mergeKey{thread: d.first().Thread, author: d.first().Copies[0].Author}, true
 	})
 }
 
-// mergeInOrder merges each piece into the last of its kind, unless that has one
+// mergeInOrder merges each piece into the last with its key, unless that has one
 // of its numbers already: then it is the start of a resend.
-func mergeInOrder(pieces []*draft, maxPause int64, kindOf func(*draft) (kind, bool)) {
-	for _, alike := range sortIntoKinds(pieces, kindOf) {
+func mergeInOrder(pieces []*partialSeries, maxPause int64, keyOf func(*partialSeries) (mergeKey, bool)) {
+	for _, alike := range groupByKey(pieces, keyOf) {
 		open := alike[0]
 		for _, d := range alike[1:] {
 			clashes := slices.ContainsFunc(d.members, func(p *Patch) bool { return open.has(p.Index) })
@@ -49,21 +49,21 @@ func mergeInOrder(pieces []*draft, maxPause int64, kindOf func(*draft) (kind, bo
 	}
 }
 
-// mergeUnthreaded joins pieces that one author sent in one sitting with no
+// mergeUnthreaded joins pieces that one author sent in one go with no
 // threading. If any number comes twice, it cannot tell which belongs where, and
 // leaves them all apart.
-func mergeUnthreaded(pieces []*draft) {
-	kindOf := func(d *draft) (kind, bool) {
-		k := kind{author: d.first().Copies[0].Author}
+func mergeUnthreaded(pieces []*partialSeries) {
+	keyOf := func(d *partialSeries) (mergeKey, bool) {
+		k := mergeKey{author: d.first().Copies[0].Author}
 		if tree := d.members[0].tag().Tree; strings.ContainsAny(tree, "0123456789") {
 			k.release = tree
 		}
 		return k, true
 	}
-	for _, alike := range sortIntoKinds(pieces, kindOf) {
+	for _, alike := range groupByKey(pieces, keyOf) {
 		for len(alike) > 0 {
 			n := 1
-			for n < len(alike) && alike[n].first().Date-alike[n-1].latest <= sitting {
+			for n < len(alike) && alike[n].first().Date-alike[n-1].latest <= maxSendingPause {
 				n++
 			}
 			if n > 1 && fitTogether(alike[:n]) {
@@ -78,7 +78,7 @@ func mergeUnthreaded(pieces []*draft) {
 
 // fitTogether also requires that at most one piece answers another mail. Two
 // that do are parts of different series, each under its own cover letter.
-func fitTogether(pieces []*draft) bool {
+func fitTogether(pieces []*partialSeries) bool {
 	taken, replies := map[int]bool{}, 0
 	for _, d := range pieces {
 		if d.first().Parent != nil {
@@ -94,25 +94,25 @@ func fitTogether(pieces []*draft) bool {
 	return replies <= 1
 }
 
-// sortIntoKinds keeps the order of the pieces within each kind. No piece has two
-// kinds, so the order in which the map is read does not matter.
-func sortIntoKinds(pieces []*draft, kindOf func(*draft) (kind, bool)) map[kind][]*draft {
-	kinds := map[kind][]*draft{}
+// groupByKey keeps the order of the pieces under each key. No piece has two
+// keys, so the order in which the map is read does not matter.
+func groupByKey(pieces []*partialSeries, keyOf func(*partialSeries) (mergeKey, bool)) map[mergeKey][]*partialSeries {
+	groups := map[mergeKey][]*partialSeries{}
 	for _, d := range pieces {
 		if d.members == nil {
 			continue
 		}
-		if k, ok := kindOf(d); ok {
+		if k, ok := keyOf(d); ok {
 			k.version, k.total = d.version, d.total
-			kinds[k] = append(kinds[k], d)
+			groups[k] = append(groups[k], d)
 		}
 	}
-	return kinds
+	return groups
 }
 
-func (d *draft) absorb(other *draft) {
+func (d *partialSeries) absorb(other *partialSeries) {
 	for _, p := range other.members {
 		d.add(p)
 	}
-	*other = draft{}
+	*other = partialSeries{}
 }

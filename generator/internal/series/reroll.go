@@ -43,17 +43,17 @@ func (set *Set) completeRerolls() {
 // rerollOf returns the series of which s replaces some patches, or nil. Each
 // must answer the patch of its own number, or have that patch's title.
 func (s *Series) rerollOf() *Series {
-	if s.Cover != nil || len(s.Patches) >= s.Total || s.Total > maxRerolled || s.Patches[0].under == nil {
+	if s.Cover != nil || len(s.Patches) >= s.Total || s.Total > maxRerolled || s.Patches[0].patchAbove == nil {
 		return nil
 	}
-	old := s.Patches[0].under.Series
+	old := s.Patches[0].patchAbove.Series
 	if old == nil || old == s || old.Total != s.Total || old.Version > s.Version ||
 		old.Version == s.Version && !sameAuthor(old.Head, s.Head) {
 		return nil
 	}
 	for _, p := range s.Patches {
 		at, found := slices.BinarySearchFunc(old.Patches, p, byIndex)
-		answers := p.under != nil && p.under.Index == p.Index
+		answers := p.patchAbove != nil && p.patchAbove.Index == p.Index
 		if !found || !answers && (len(s.Patches) > 1 || old.Patches[at].tag().Title != p.tag().Title) {
 			return nil
 		}

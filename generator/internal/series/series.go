@@ -11,7 +11,7 @@
 //     a cover letter to every patch;
 //   - reroll: a patch sent again in reply to itself makes a new version, with
 //     the other patches kept;
-//   - link: each series is weighed against a few earlier ones, and the surest
+//   - link: each series is compared with a few earlier ones, and the surest
 //     links are made first. A wrong link is worse than none.
 //
 // The result depends on the archive's order alone, which does not depend on
@@ -43,7 +43,7 @@ type Patch struct {
 	Trailers []Trailer // oldest first, without repeats or those in the commit message
 	Carried  []string  // review tags that are in the commit message already
 
-	under *Patch // the nearest patch or cover letter above it in its thread
+	patchAbove *Patch // the nearest patch or cover letter above it in its thread
 }
 
 // A Series is one posting of one or more patches.

@@ -39,12 +39,12 @@ func isWordEdge(text string, i int) bool {
 	return (wordRunes.widthBefore(text, i) > 0) != (wordRunes.width(text, i) > 0)
 }
 
-func anchored(a anchor, next *tail) *tail {
+func anchored(a anchor, next *continuation) *continuation {
 	first, run := next.first, next.step()
 	if a == lineEnd || a == lastLineEnd || a == textEnd {
 		first = first.and(oneByte('\n').or(oneByte(endOfText)))
 	}
-	return oneWay(first, next.second, func(m *Machine, i int) int {
+	return oneBranch(first, next.second, func(m *Machine, i int) int {
 		if !a.holds(m.Text, i) {
 			return failed
 		}
@@ -53,7 +53,7 @@ func anchored(a anchor, next *tail) *tail {
 }
 
 // look compiles a look-ahead or a look-behind.
-func (c *compiler) look(n *node, next *tail) *tail {
+func (c *compiler) look(n *node, next *continuation) *continuation {
 	outer := c.backward
 	c.backward = n.behind
 	body := c.compile(n.subs[0], accept)
@@ -73,10 +73,10 @@ func (c *compiler) look(n *node, next *tail) *tail {
 		return run(m, i)
 	}
 	if !n.contains(opGroup) {
-		return oneWay(first, next.second, look)
+		return oneBranch(first, next.second, look)
 	}
 	// The body has returned by the time that the rest fails, so cannot undo its own captures.
-	return oneWay(first, next.second, func(m *Machine, i int) int {
+	return oneBranch(first, next.second, func(m *Machine, i int) int {
 		before := m.groups
 		end := look(m, i)
 		if end == failed {

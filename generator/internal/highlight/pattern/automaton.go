@@ -95,7 +95,7 @@ type builder struct {
 }
 
 func newAutomaton(patterns []*Pattern) *automaton {
-	t := threader{sets: map[byteSet]*byteSet{}}
+	t := threadBuilder{sets: map[byteSet]*byteSet{}}
 	var threads []*thread
 	for i, p := range patterns {
 		threads = append(threads, t.pattern(p, verdict(i+1)))

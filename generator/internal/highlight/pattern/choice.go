@@ -15,14 +15,14 @@ type Choice struct {
 func NewChoice(patterns []*Pattern) *Choice { return &Choice{patterns: patterns} }
 
 func (c *Choice) prepare() {
-	var ways []way
+	var branches []branch
 	for k, p := range c.patterns {
-		for _, w := range p.ways {
+		for _, w := range p.branches {
 			w.pattern = int32(k)
-			ways = append(ways, w)
+			branches = append(branches, w)
 		}
 	}
-	c.automaton, c.index = newAutomaton(c.patterns), newIndex(ways)
+	c.automaton, c.index = newAutomaton(c.patterns), newIndex(branches)
 }
 
 // Match returns the index of the first pattern that matches m.Text at the offset given, and

@@ -12,8 +12,8 @@ type compiler struct {
 	backward bool // inside a look-behind, which matches from right to left
 }
 
-// compile returns the tail that matches n and then next.
-func (c *compiler) compile(n *node, next *tail) *tail {
+// compile returns the continuation that matches n and then next.
+func (c *compiler) compile(n *node, next *continuation) *continuation {
 	switch n.op {
 	case opLiteral:
 		if c.backward {
@@ -35,11 +35,11 @@ func (c *compiler) compile(n *node, next *tail) *tail {
 		}
 		return next
 	case opEither:
-		tails := make([]*tail, len(n.subs))
+		continuations := make([]*continuation, len(n.subs))
 		for i, sub := range n.subs {
-			tails[i] = c.compile(sub, next)
+			continuations[i] = c.compile(sub, next)
 		}
-		return either(tails...)
+		return either(continuations...)
 	case opRepeat:
 		return c.repeat(n, next)
 	case opGroup:
@@ -53,10 +53,10 @@ func (c *compiler) compile(n *node, next *tail) *tail {
 	}
 }
 
-func literal(text string, next *tail) *tail {
+func literal(text string, next *continuation) *continuation {
 	run, b := next.step(), text[0]
 	if len(text) == 1 {
-		return oneWay(oneByte(b), next.first, func(m *Machine, i int) int {
+		return oneBranch(oneByte(b), next.first, func(m *Machine, i int) int {
 			if m.byteAt(i) != b {
 				return failed
 			}
@@ -64,7 +64,7 @@ func literal(text string, next *tail) *tail {
 		})
 	}
 	last := len(text) - 1
-	return oneWay(oneByte(b), oneByte(text[1]), func(m *Machine, i int) int {
+	return oneBranch(oneByte(b), oneByte(text[1]), func(m *Machine, i int) int {
 		if m.byteAt(i+last) != text[last] || m.Text[i:i+last] != text[:last] {
 			return failed
 		}
@@ -72,9 +72,9 @@ func literal(text string, next *tail) *tail {
 	})
 }
 
-func member(set *runeSet, next *tail) *tail {
+func member(set *runeSet, next *continuation) *continuation {
 	run := next.step()
-	return oneWay(set.bytes(), next.first.or(set.bytes().and(nonASCII)), func(m *Machine, i int) int {
+	return oneBranch(set.bytes(), next.first.or(set.bytes().and(nonASCII)), func(m *Machine, i int) int {
 		if set.ascii.has(m.byteAt(i)) {
 			return run(m, i+1)
 		}
@@ -85,8 +85,8 @@ func member(set *runeSet, next *tail) *tail {
 	})
 }
 
-func literalBefore(text string, run step) *tail {
-	return oneWay(anyByte, anyByte, func(m *Machine, i int) int {
+func literalBefore(text string, run step) *continuation {
+	return oneBranch(anyByte, anyByte, func(m *Machine, i int) int {
 		if !strings.HasSuffix(m.Text[:i], text) {
 			return failed
 		}
@@ -94,8 +94,8 @@ func literalBefore(text string, run step) *tail {
 	})
 }
 
-func memberBefore(set *runeSet, run step) *tail {
-	return oneWay(anyByte, anyByte, func(m *Machine, i int) int {
+func memberBefore(set *runeSet, run step) *continuation {
+	return oneBranch(anyByte, anyByte, func(m *Machine, i int) int {
 		if size := set.widthBefore(m.Text, i); size > 0 {
 			return run(m, i-size)
 		}
@@ -103,10 +103,10 @@ func memberBefore(set *runeSet, run step) *tail {
 	})
 }
 
-// marked returns a tail that notes its position in a mark and goes on with next.
-func marked(mark int, next *tail) *tail {
+// marked returns a continuation that notes its position in a mark and goes on with next.
+func marked(mark int, next *continuation) *continuation {
 	run := next.step()
-	return oneWay(next.first, next.second, func(m *Machine, i int) int {
+	return oneBranch(next.first, next.second, func(m *Machine, i int) int {
 		old := m.marks[mark]
 		m.marks[mark] = i
 		end := run(m, i)
@@ -120,9 +120,9 @@ func (c *compiler) newMark() int {
 	return c.marks - 1
 }
 
-func (c *compiler) group(n *node, next *tail) *tail {
+func (c *compiler) group(n *node, next *continuation) *continuation {
 	mark, number, run := c.newMark(), n.group, next.step()
-	closing := oneWay(next.first, next.second, func(m *Machine, i int) int {
+	closing := oneBranch(next.first, next.second, func(m *Machine, i int) int {
 		old, from := m.groups[number], m.marks[mark]
 		m.groups[number] = Group{min(from, i), max(from, i), true}
 		end := run(m, i)
@@ -134,9 +134,9 @@ func (c *compiler) group(n *node, next *tail) *tail {
 	return marked(mark, c.compile(n.subs[0], closing))
 }
 
-func (c *compiler) backref(n *node, run step) *tail {
+func (c *compiler) backref(n *node, run step) *continuation {
 	number, fold, backward := n.group, n.fold, c.backward
-	return oneWay(anyByte, anyByte, func(m *Machine, i int) int {
+	return oneBranch(anyByte, anyByte, func(m *Machine, i int) int {
 		g := m.groups[number]
 		want := m.Text[g.Start:g.End]
 		to := i + len(want)

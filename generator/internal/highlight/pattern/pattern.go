@@ -7,8 +7,8 @@
 //
 // A pattern is parsed into a tree (parse.go, escape.go, tree.go) and compiled into closures,
 // each of which matches one node and calls what follows it (compile.go, repeat.go, assert.go).
-// Returning is backtracking. Every way into a pattern knows which bytes may come first and
-// second, so a choice among rules or keywords tries only the few that fit (ways.go).
+// Returning is backtracking. Every branch of a pattern knows which bytes may come first and
+// second, so a choice among rules or keywords tries only the few that fit (branches.go).
 //
 // A [Choice] first asks a deterministic automaton of all its patterns (threads.go, automaton.go),
 // and backtracks only where that cannot tell.
@@ -40,9 +40,9 @@ const (
 
 // Pattern is a compiled regular expression. It is matched as part of a [Choice].
 type Pattern struct {
-	Groups int // how many groups it captures
-	tree   *node
-	ways   []way
+	Groups   int // how many groups it captures
+	tree     *node
+	branches []branch
 }
 
 // Compile compiles source. Groups are captured only on request, since that is slower.
@@ -56,11 +56,11 @@ func Compile(source string, flags Flags, capture bool) (*Pattern, error) {
 	}
 	var c compiler
 	tree = tree.simplified(capture)
-	ways := c.compile(tree, accept).ways
+	branches := c.compile(tree, accept).branches
 	if groups > maxGroups || c.marks > maxMarks {
 		return nil, fmt.Errorf("pattern %.60q: too many groups", source)
 	}
-	return &Pattern{groups, tree, ways}, nil
+	return &Pattern{groups, tree, branches}, nil
 }
 
 // Group is the range of the text that a group captured. It is zero if the group took no part.

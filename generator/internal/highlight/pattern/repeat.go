@@ -2,7 +2,7 @@ package pattern
 
 import "unicode/utf8"
 
-func (c *compiler) repeat(n *node, next *tail) *tail {
+func (c *compiler) repeat(n *node, next *continuation) *continuation {
 	body := n.subs[0]
 	if set, ok := body.asSet(); ok && !c.backward && n.max == unbounded && n.min <= 1 {
 		return scan(&set, n.min, n.lazy, next)
@@ -23,7 +23,7 @@ func (c *compiler) repeat(n *node, next *tail) *tail {
 }
 
 // optional chooses between one more round and going on.
-func optional(round, next *tail, lazy bool) *tail {
+func optional(round, next *continuation, lazy bool) *continuation {
 	if lazy {
 		return either(next, round)
 	}
@@ -31,13 +31,13 @@ func optional(round, next *tail, lazy bool) *tail {
 }
 
 // loop matches body any number of times. Each round is a level of recursion.
-func (c *compiler) loop(body *node, lazy bool, next *tail) *tail {
+func (c *compiler) loop(body *node, lazy bool, next *continuation) *continuation {
 	first, mayBeEmpty := body.starts()
 	if c.backward {
 		first = anyByte
 	}
 	var choose step
-	again := oneWay(first.or(next.first), anyByte, func(m *Machine, i int) int {
+	again := oneBranch(first.or(next.first), anyByte, func(m *Machine, i int) int {
 		if m.depth >= maxDepth {
 			m.Steps = -1
 			return givenUp
@@ -47,11 +47,11 @@ func (c *compiler) loop(body *node, lazy bool, next *tail) *tail {
 		m.depth--
 		return end
 	})
-	var round *tail
+	var round *continuation
 	if mayBeEmpty {
 		// A round that matched nothing is the last.
 		mark, leave, repeat := c.newMark(), next.step(), again.step()
-		round = marked(mark, c.compile(body, oneWay(again.first, anyByte, func(m *Machine, i int) int {
+		round = marked(mark, c.compile(body, oneBranch(again.first, anyByte, func(m *Machine, i int) int {
 			if m.marks[mark] == i {
 				return leave(m, i)
 			}
@@ -74,7 +74,7 @@ type scanner struct {
 	next    step
 }
 
-func scan(set *runeSet, least int, lazy bool, next *tail) *tail {
+func scan(set *runeSet, least int, lazy bool, next *continuation) *continuation {
 	s := &scanner{set: set, least: least, follows: next.first, next: next.step()}
 	for b := range set.ascii.members {
 		s.ascii[b] = true
@@ -84,9 +84,9 @@ func scan(set *runeSet, least int, lazy bool, next *tail) *tail {
 		first, second = second, second.or(next.second)
 	}
 	if lazy {
-		return oneWay(first, second, s.shortestFirst)
+		return oneBranch(first, second, s.shortestFirst)
 	}
-	return oneWay(first, second, s.longestFirst(set.ascii.and(next.first) != byteSet{}))
+	return oneBranch(first, second, s.longestFirst(set.ascii.and(next.first) != byteSet{}))
 }
 
 // longestFirst returns a step that takes the whole run and then gives it back bit by bit.

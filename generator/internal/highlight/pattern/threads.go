@@ -17,21 +17,21 @@ type thread struct {
 // pattern does. If it is negative, only backtracking can tell, or can find the groups.
 type verdict int16
 
-// threader makes the threads of patterns.
-type threader struct {
+// threadBuilder makes the threads of patterns.
+type threadBuilder struct {
 	count  uint32
 	sets   map[byteSet]*byteSet // every set that is read
 	unsure *thread              // hands the current pattern over to backtracking
 }
 
-func (t *threader) add(th thread) *thread {
+func (t *threadBuilder) add(th thread) *thread {
 	t.count++
 	th.id = t.count
 	return &th
 }
 
 // pattern returns the first thread of p, which is the nth pattern.
-func (t *threader) pattern(p *Pattern, n verdict) *thread {
+func (t *threadBuilder) pattern(p *Pattern, n verdict) *thread {
 	t.unsure = t.add(thread{verdict: -n})
 	if p.Groups > 0 {
 		return t.node(p.tree, t.unsure)
@@ -39,7 +39,7 @@ func (t *threader) pattern(p *Pattern, n verdict) *thread {
 	return t.node(p.tree, t.add(thread{verdict: n}))
 }
 
-func (t *threader) reading(set byteSet, next *thread) *thread {
+func (t *threadBuilder) reading(set byteSet, next *thread) *thread {
 	if t.sets[set] == nil {
 		t.sets[set] = new(set)
 	}
@@ -47,7 +47,7 @@ func (t *threader) reading(set byteSet, next *thread) *thread {
 }
 
 // node returns a thread that matches n and then next, as far as the text is ASCII.
-func (t *threader) node(n *node, next *thread) *thread {
+func (t *threadBuilder) node(n *node, next *thread) *thread {
 	switch n.op {
 	case opLiteral:
 		for i := len(n.text) - 1; i >= 0; i-- {
@@ -81,7 +81,7 @@ func (t *threader) node(n *node, next *thread) *thread {
 	return t.unsure
 }
 
-func (t *threader) repeat(n *node, next *thread) *thread {
+func (t *threadBuilder) repeat(n *node, next *thread) *thread {
 	body, rest := n.subs[0], next
 	options := func(round *thread) []*thread {
 		if n.lazy {

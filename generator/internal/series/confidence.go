@@ -5,17 +5,17 @@ import (
 	"strings"
 )
 
-// A grade says how sure it is that one series is the version before another.
+// A confidence says how sure it is that one series is the version before another.
 // A version that was skipped may yet be matched, so links over it come last.
-type grade int
+type confidence int
 
 const (
-	unrelated grade = iota
+	unrelated confidence = iota
 	likelyWithGap
 	sureWithGap
 	likely
 	sure
-	grades
+	confidenceLevels
 )
 
 const (
@@ -34,8 +34,9 @@ type evidence struct {
 	age                 int64
 }
 
-// weigh grades old as the version before new, which was sent later.
-func weigh(old, new *profile, cited bool) grade {
+// linkConfidence says how sure it is that old is the version before new,
+// which was sent later.
+func linkConfidence(old, new *profile, cited bool) confidence {
 	// A backport is the same change, but does not supersede it.
 	sameTree := old.head.Tag.Tree == new.head.Tag.Tree
 	if (old.stable || new.stable) && (!sameTree || old.stable != new.stable && new.head.Tag.Tree == "") {
