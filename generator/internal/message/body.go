@@ -10,7 +10,7 @@ import (
 
 // content is what a branch of the MIME tree yields.
 type content struct {
-	pieces      []piece
+	textParts   []textPart
 	attachments []Attachment
 }
 
@@ -32,7 +32,8 @@ type part struct {
 	attached  bool   // by its disposition
 }
 
-func (p *parser) describe(e *entity, at position) part {
+// newPart reads the MIME fields of e, and supplies a media type if it has no valid one.
+func (p *parser) newPart(e *entity, at position) part {
 	contentType, disposition := e.value(header.ContentType), e.value(header.ContentDisposition)
 	t := part{
 		entity: e, position: at,
@@ -61,12 +62,12 @@ func isNotToken(r rune) bool { return r <= ' ' || r > '~' || r == '=' }
 
 // readEntity adds the text and attachments of e, and of all within it, to c.
 func (p *parser) readEntity(c *content, e *entity, at position) {
-	t := p.describe(e, at)
+	t := p.newPart(e, at)
 	isMultipart := strings.HasPrefix(t.mediaType, "multipart/")
 	isMessage := t.mediaType == "message/rfc822" || t.mediaType == "message/global" || t.mediaType == "message/news"
 	switch {
 	case (isMultipart || isMessage) && at.depth >= maxDepth:
-		p.note(tooDeep, "what lies below level %d is one attachment", maxDepth)
+		p.addProblem(tooDeep, "what lies below level %d is one attachment", maxDepth)
 		p.attachUnread(c, e.body)
 	case isMultipart:
 		p.readMultipart(c, t)
@@ -76,7 +77,7 @@ func (p *parser) readEntity(c *content, e *entity, at position) {
 	case t.isText(c):
 		p.readText(c, t)
 	case t.mediaType == "application/pkcs7-mime" || t.mediaType == "application/x-pkcs7-mime":
-		p.readOpaque(c, t)
+		p.readOpaqueSigned(c, t)
 	default:
 		p.attach(c, t)
 	}
@@ -104,7 +105,7 @@ func (t part) isText(before *content) bool {
 	switch t.mediaType {
 	case "text/plain", "text/html":
 		// The body may have a name: quilt gives it the patch's.
-		if isFirst := len(before.pieces)+len(before.attachments) == 0; isFirst && (!t.attached || t.top && t.name == "") {
+		if isFirst := len(before.textParts)+len(before.attachments) == 0; isFirst && (!t.attached || t.top && t.name == "") {
 			return true
 		}
 	case "text/enriched", "text/richtext", "text/markdown", "text/x-markdown", "text/x-patch", "text/x-diff", "text/rfc822-headers",
@@ -123,26 +124,26 @@ func (p *parser) readMultipart(c *content, t part) {
 		boundary = findBoundary(body, t.params["boundary"])
 	}
 	if boundary == "" {
-		p.note(noBoundary, "its body is shown as it is")
+		p.addProblem(noBoundary, "its body is shown as it is")
 		p.readText(c, t)
 		return
 	}
 	var alternatives []content
-	var after []piece
+	var after []textPart
 	for s := range sections(body, boundary) {
 		data := body[s.start:s.end]
 		if p.parts++; p.parts > maxParts {
-			p.note(tooManyParts, "what follows part %d is one attachment", maxParts)
+			p.addProblem(tooManyParts, "what follows part %d is one attachment", maxParts)
 			p.attachUnread(c, body[s.start:])
 			break
 		}
 		if !s.isPart {
 			if isWorthShowing(data) {
-				after = append(after, piece{data: data})
+				after = append(after, textPart{data: data})
 			}
 			continue
 		}
-		e := p.split(data)
+		e := p.splitEntity(data)
 		if t.mediaType != "multipart/alternative" {
 			p.readEntity(c, &e, t.child())
 			continue
@@ -151,8 +152,8 @@ func (p *parser) readMultipart(c *content, t part) {
 		p.readEntity(&alternative, &e, t.child())
 		alternatives = append(alternatives, alternative)
 	}
-	p.choose(c, alternatives)
-	c.pieces = append(c.pieces, after...)
+	p.chooseAlternative(c, alternatives)
+	c.textParts = append(c.textParts, after...)
 }
 
 // isWorthShowing reports whether a preamble or epilogue is more than the notice
@@ -172,22 +173,22 @@ func containsAny[T string | []byte](text T, phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(lower, phrase) })
 }
 
-// choose adds the text of one alternative to c: the plain one, if it has any to
+// chooseAlternative adds the text of one alternative to c: the plain one, if it has any to
 // speak of. It adds the files of all, as Apple Mail puts them in the HTML branch.
-func (p *parser) choose(c *content, alternatives []content) {
+func (p *parser) chooseAlternative(c *content, alternatives []content) {
 	best, bestRank := -1, 0
 	for i, a := range alternatives {
-		if rank := rankText(a.pieces); rank > bestRank {
+		if rank := rankText(a.textParts); rank > bestRank {
 			best, bestRank = i, rank
 		}
 	}
 	if best >= 0 {
-		c.pieces = append(c.pieces, alternatives[best].pieces...)
+		c.textParts = append(c.textParts, alternatives[best].textParts...)
 	}
 	for _, a := range alternatives {
 		for _, file := range a.attachments {
 			// A calendar entry or the like, with no name, only says the same again.
-			if best < 0 || file.Name != "" || len(a.pieces) > 0 || !strings.HasPrefix(file.MediaType, "text/") {
+			if best < 0 || file.Name != "" || len(a.textParts) > 0 || !strings.HasPrefix(file.MediaType, "text/") {
 				c.attachments = append(c.attachments, file)
 			}
 		}
@@ -195,20 +196,20 @@ func (p *parser) choose(c *content, alternatives []content) {
 }
 
 // rankText says how good an alternative is to read: 0 if it has no text.
-func rankText(pieces []piece) (rank int) {
+func rankText(textParts []textPart) (rank int) {
 	const (
-		excuse = iota + 1 // "This message needs an HTML viewer."
+		placeholder = iota + 1 // "This message needs an HTML viewer."
 		markup
 		plain
 	)
-	for _, t := range pieces {
+	for _, t := range textParts {
 		data := bytes.TrimSpace(t.data)
 		switch {
 		case len(data) == 0:
 		case t.markup != "":
 			rank = max(rank, markup)
 		case len(data) < 200 && containsAny(data, "html") && containsAny(data, "view", "support", "client", "reader", "display", "browser"):
-			rank = max(rank, excuse)
+			rank = max(rank, placeholder)
 		default:
 			rank = plain
 		}

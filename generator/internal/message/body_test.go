@@ -45,6 +45,7 @@ var bodies = map[string]struct{ raw, text, files, problems string }{
 	"line ends, NUL": {raw: asBase64 + b64(sentence+"a\r\nb\rc\x00\f\n\n\n"+sentence), text: sentence + "a\nb\nc\uFFFD\f\n\n\n" + sentence},
 	"charset guess":  {raw: "\nm\xe1s", text: "más\n", problems: guessedCharset},
 	"invalid bytes":  {raw: "Content-Type: text/plain; charset=euc-jp\n\na\xff", text: "a\uFFFD\n", problems: invalidText},
+	"quoted U+FFFD":  {raw: "Content-Type: text/plain; charset=latin1\n\nm\xe1s\n> m\uFFFDs", text: "más\n> m\uFFFDs\n"},
 	"bad parameters": {raw: "Content-Type: text; junk charset=koi8-r;;\n\n\xd6", text: "ж\n"},
 
 	"quoted-printable":       {raw: asQP + "=c3=A9 a=b == \f\x1b br= \neak=20\nend=", text: "é a=b == \f\x1b break \nend\n"},
@@ -72,7 +73,7 @@ var bodies = map[string]struct{ raw, text, files, problems string }{
 	"enriched":          {raw: "Content-Type: text/enriched\n\n<color><param>red</param>a\nb <<c</color>\n\nd", text: "a b <c\nd\n"},
 	"alternative":       {raw: multipart("alternative", asHTML+"b", "\na", "Content-Type: text/calendar\n\nc"), text: "a\n"},
 	"empty alternative": {raw: multipart("alternative", "\n \n", asHTML+"b"), text: "b\n"},
-	"excuse":            {raw: multipart("alternative", "\nGet an HTML viewer.", asHTML+"b"), text: "b\n"},
+	"placeholder":       {raw: multipart("alternative", "\nGet an HTML viewer.", asHTML+"b"), text: "b\n"},
 	"short note":        {raw: multipart("alternative", "\nNo HTML, *please*.", asHTML+"No HTML, <b>please</b>."), text: "No HTML, *please*.\n"},
 	"file in HTML":      {raw: multipart("alternative", "\na", mixed(asHTML+"b", picture)), text: "a\n", files: "crack.png:image/png"},
 	"several parts":     {raw: mixed("\na", picture, "\nb\n\n", "\n"+mailmanFooter), text: "a\n\nb\n\n" + mailmanFooter, files: "crack.png:image/png"},

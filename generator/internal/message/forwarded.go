@@ -13,15 +13,15 @@ func (p *parser) readForwarded(c *content, t part) {
 	if t.attached && t.name != "" && !t.forwarded {
 		c.attachments = append(c.attachments, Attachment{Name: t.name, MediaType: "message/rfc822", Data: raw})
 	}
-	e := p.split(header.Normalize(raw))
+	e := p.splitEntity(header.Normalize(raw))
 	var inner content
 	p.readEntity(&inner, &e, position{depth: t.depth + 1, top: true, forwarded: true})
 
 	var m Message
 	p.readEnvelope(&m, &e)
 	m.Date = header.ParseDate(e.value(header.Date))
-	c.pieces = append(c.pieces, piece{data: []byte("---------- Forwarded message ----------\n" + m.Heading()), charset: "utf-8"})
-	c.pieces = append(c.pieces, inner.pieces...)
+	c.textParts = append(c.textParts, textPart{data: []byte("---------- Forwarded message ----------\n" + m.Heading()), charset: "utf-8"})
+	c.textParts = append(c.textParts, inner.textParts...)
 	c.attachments = append(c.attachments, inner.attachments...)
 }
 

@@ -1,16 +1,17 @@
 // Package message turns the bytes of an RFC 5322 message into what a reader
 // sees: decoded headers, one text, and attachments.
 //
-// [Parse] never fails. It reads what twenty years of mailers really wrote
-// rather than what the RFCs allow, does so in time linear in its input, and
-// notes in [Message.Problems] where it had to guess or to leave something out.
-// docs/messages.md has the rules and the limits.
+// It is the only MIME parser in the program. [Parse] never fails and never changes
+// its input. It reads what twenty years of mailers really wrote rather than what
+// the RFCs allow, does so in time linear in its input, and notes in
+// [Message.Problems] where it had to guess or to leave something out. Equal input
+// gives an equal Message. docs/messages.md has the rules and the limits.
 //
 // The steps are to split the header into fields (package header), walk the MIME
 // tree (body.go), undo the transfer encoding (transfer.go) and the charset
 // (package charset), and make plain text of flowed (flowed.go) and HTML (package
-// htmltext) parts. go-message reads well-formed MIME parameters and supplies the
-// IANA charsets; each step that is done by hand says where go-message gives up.
+// htmltext) parts. Each step that is done by hand names the library that was tried
+// and the mail that it gets wrong.
 package message
 
 import "time"

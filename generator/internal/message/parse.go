@@ -41,12 +41,12 @@ const (
 // cannot be read as it was meant is kept as text or as an attachment.
 func Parse(raw []byte, o Options) *Message {
 	p := parser{fallback: o.Charset}
-	e := p.split(header.Normalize(raw))
+	e := p.splitEntity(header.Normalize(raw))
 	e.body = e.withoutPassword()
 
 	var c content
 	p.readEntity(&c, &e, position{top: true})
-	m := &Message{Text: p.join(c.pieces), Attachments: c.attachments}
+	m := &Message{Text: p.joinText(c.textParts), Attachments: c.attachments}
 
 	// The header comes second, since its raw 8-bit text is in the body's charset.
 	p.readEnvelope(m, &e)
@@ -74,8 +74,8 @@ type parser struct {
 	problems []Problem
 }
 
-// note records a problem, once for each kind.
-func (p *parser) note(kind, format string, args ...any) {
+// addProblem records a problem, once for each kind.
+func (p *parser) addProblem(kind, format string, args ...any) {
 	for _, problem := range p.problems {
 		if problem.Kind == kind {
 			return
@@ -93,7 +93,8 @@ type entity struct {
 	body      []byte
 }
 
-func (p *parser) split(raw []byte) (e entity) {
+// splitEntity separates the body of raw from the fields that decoding needs.
+func (p *parser) splitEntity(raw []byte) (e entity) {
 	s := header.Scan(raw)
 	var joined [header.Kinds]bool
 	for f, ok := s.Next(); ok; f, ok = s.Next() {
@@ -102,13 +103,13 @@ func (p *parser) split(raw []byte) (e entity) {
 			continue
 		}
 		if value = bytes.TrimSpace(value); len(value) > maxValue && kind != header.References {
-			p.note(headerTooLarge, "only the first %d KiB of %.40s were read", maxValue>>10, f.Name())
+			p.addProblem(headerTooLarge, "only the first %d KiB of %.40s were read", maxValue>>10, f.Name())
 			value = value[:maxValue]
 		}
 		switch have := e.fields[kind]; {
 		case kind == header.Received:
 			if e.arrival.IsZero() {
-				e.arrival = usable(header.ParseDate(string(value[bytes.LastIndexByte(value, ';')+1:])))
+				e.arrival = usableTime(header.ParseDate(string(value[bytes.LastIndexByte(value, ';')+1:])))
 			}
 		case kind == header.NoArchive:
 			e.noArchive = e.noArchive || header.Token(header.Unfold(value)) == "yes"
@@ -124,7 +125,7 @@ func (p *parser) split(raw []byte) (e entity) {
 		}
 	}
 	if s.Overflowed() {
-		p.note(headerTooLarge, "only the first %d fields were read", header.MaxFields)
+		p.addProblem(headerTooLarge, "only the first %d fields were read", header.MaxFields)
 	}
 	e.encoding, e.body = header.Token(e.value(header.ContentTransferEncoding)), s.Body()
 	return e
@@ -152,7 +153,7 @@ func (p *parser) addresses(value []byte) []Address {
 	list := make([]Address, 0, min(bytes.Count(value, []byte("@")), maxAddresses))
 	for name, address := range p.decoder().Addresses(header.Unfold(value)) {
 		if len(list) == maxAddresses {
-			p.note(headerTooLarge, "only the first %d addresses of a field were read", maxAddresses)
+			p.addProblem(headerTooLarge, "only the first %d addresses of a field were read", maxAddresses)
 			break
 		}
 		list = append(list, Address{p.clip(name, maxName), p.clip(address, maxName)})
@@ -173,7 +174,7 @@ func (p *parser) clip(s string, limit int) string {
 	if len(s) <= limit {
 		return s
 	}
-	p.note(headerTooLarge, "a subject or name was cut from %d bytes to %d", len(s), limit)
+	p.addProblem(headerTooLarge, "a subject or name was cut from %d bytes to %d", len(s), limit)
 	for !utf8.RuneStart(s[limit]) {
 		limit--
 	}
@@ -182,20 +183,20 @@ func (p *parser) clip(s string, limit int) string {
 
 func (p *parser) readDates(m *Message, e *entity, separator time.Time) {
 	if m.Arrival = e.arrival.UTC(); m.Arrival.IsZero() {
-		m.Arrival = usable(separator).UTC()
+		m.Arrival = usableTime(separator).UTC()
 	}
 	value := e.value(header.Date)
-	m.Date = usable(header.ParseDate(value))
+	m.Date = usableTime(header.ParseDate(value))
 	if m.Date.IsZero() || !m.Arrival.IsZero() && m.Date.Sub(m.Arrival) > 24*time.Hour {
 		m.Date = m.Arrival
 	}
 	if m.Date.IsZero() && value != "" {
-		p.note(unusableDate, "Date is %.60q and there is no arrival time", value)
+		p.addProblem(unusableDate, "Date is %.60q and there is no arrival time", value)
 	}
 }
 
-// usable returns t, or zero if it came from a clock that was never set.
-func usable(t time.Time) time.Time {
+// usableTime returns t, or zero if it came from a clock that was never set.
+func usableTime(t time.Time) time.Time {
 	if t.UTC().Year() < 1971 {
 		return time.Time{}
 	}

@@ -59,7 +59,7 @@ func firstText(e *entity) []byte {
 		first = entity{}
 		for s := range sections(body, boundary) {
 			if s.isPart {
-				first = p.split(body[s.start:s.end])
+				first = p.splitEntity(body[s.start:s.end])
 				break
 			}
 		}
@@ -91,7 +91,7 @@ func rewriteText(e *entity, depth int, change func([]byte) []byte) []byte {
 		var out []byte
 		done := 0
 		for s := range sections(e.body, boundary) {
-			child := p.split(e.body[s.start:s.end])
+			child := p.splitEntity(e.body[s.start:s.end])
 			out = append(append(out, e.body[done:s.end-len(child.body)]...), rewriteText(&child, depth+1, change)...)
 			done = s.end
 		}

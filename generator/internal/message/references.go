@@ -61,7 +61,7 @@ func (p *parser) distinctIDs(value []byte, own string) []string {
 	}
 	ids := make([]string, 0, min(bytes.Count(value, []byte("<"))+1, maxReferences))
 	trim := func() {
-		p.note(tooManyReferences, "kept the first %d and the last %d", oldest, maxReferences-oldest)
+		p.addProblem(tooManyReferences, "kept the first %d and the last %d", oldest, maxReferences-oldest)
 		ids = slices.Delete(ids, oldest, len(ids)-(maxReferences-oldest))
 	}
 	for id := range header.IDs(value) {

@@ -6,21 +6,25 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/message/header"
 )
 
-// readOpaque reads S/MIME mail whose signature wraps the content instead of
+// readOpaqueSigned reads S/MIME mail whose signature wraps the content instead of
 // following it. Encrypted mail stays an attachment.
-func (p *parser) readOpaque(c *content, t part) {
+func (p *parser) readOpaqueSigned(c *content, t part) {
 	signed := signedContent(p.undoTransfer(t.entity, false))
 	if len(signed) == 0 || t.depth >= maxDepth {
 		p.attach(c, t)
 		return
 	}
-	e := p.split(header.Normalize(signed))
+	e := p.splitEntity(header.Normalize(signed))
 	p.readEntity(c, &e, t.child())
 }
 
 // signedContent returns the content within a CMS SignedData (RFC 5652), or nil.
-// Outlook writes it with indefinite lengths, which encoding/asn1 refuses, so this
-// steps through the elements in order, going into each one that holds others.
+// It steps through the elements in order, going into each one that holds others.
+//
+// encoding/asn1 refuses the indefinite lengths that Outlook writes. smallstep/pkcs7
+// gives no content if it dislikes a certificate, as for a negative serial number,
+// and takes quadratic time on nested elements: 0.5 s for 80 KB. go-asn1-ber copies
+// the content at each level of nesting, so that 100 KB can take 100 MB.
 func signedContent(ber []byte) []byte {
 	const (
 		octetString = 0x04

@@ -9,8 +9,8 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/message/htmltext"
 )
 
-// A piece is one part's share of the text. It is decoded only if it is chosen.
-type piece struct {
+// A textPart is one MIME part's share of the text. It is decoded only if it is chosen.
+type textPart struct {
 	data          []byte
 	charset       string
 	markup        string // the media type, unless the text is plain
@@ -23,7 +23,7 @@ func (p *parser) readText(c *content, t part) {
 		p.attach(c, t) // a file that its mailer took for text
 		return
 	}
-	text := piece{
+	text := textPart{
 		data:    data,
 		charset: t.params["charset"],
 		flowed:  t.isFlowed(),
@@ -33,14 +33,14 @@ func (p *parser) readText(c *content, t part) {
 	case "text/html", "text/enriched", "text/richtext":
 		text.markup = t.mediaType
 	}
-	c.pieces = append(c.pieces, text)
+	c.textParts = append(c.textParts, text)
 }
 
-// join decodes the pieces and puts a blank line between them. The text ends in one
+// joinText decodes the parts and puts a blank line between them. The text ends in one
 // line end, so that it is the same however the message was stored.
-func (p *parser) join(pieces []piece) string {
+func (p *parser) joinText(textParts []textPart) string {
 	var texts []string
-	for _, t := range pieces {
+	for _, t := range textParts {
 		text := p.decode(t)
 		if len(strings.TrimSpace(text)) == 0 {
 			continue
@@ -55,7 +55,7 @@ func (p *parser) join(pieces []piece) string {
 	return strings.Join(texts, "\n")
 }
 
-func (p *parser) decode(t piece) string {
+func (p *parser) decode(t textPart) string {
 	if t.markup == "text/html" && t.charset == "" {
 		t.charset = metaCharset(t.data)
 	}
@@ -66,12 +66,10 @@ func (p *parser) decode(t piece) string {
 		}
 	}
 	switch {
-	case result.Guessed && result.Charset == "":
-		p.note(guessedCharset, "some bytes are not UTF-8, and were read as windows-1252; set the list's charset if that is wrong")
 	case result.Guessed:
-		p.note(guessedCharset, "read as %s; set the list's charset if that is wrong", result.Charset)
+		p.addProblem(guessedCharset, "read as %s; set the list's charset if that is wrong", result.Charset)
 	case result.Lossy:
-		p.note(invalidText, "some are not %s, and show as U+FFFD", result.Charset)
+		p.addProblem(invalidText, "some are not %s, and show as U+FFFD", result.Charset)
 	}
 	text = cleanLines(text)
 	switch {

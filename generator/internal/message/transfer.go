@@ -20,7 +20,7 @@ func (p *parser) undoTransfer(e *entity, isText bool) []byte {
 	case "base64":
 		data, damaged := decodeBase64(e.body, isText)
 		if damaged {
-			p.note(damagedBase64, "what could be decoded is kept")
+			p.addProblem(damagedBase64, "what could be decoded is kept")
 		}
 		return data
 	case "x-uuencode", "uuencode", "x-uue", "uue":
@@ -30,11 +30,11 @@ func (p *parser) undoTransfer(e *entity, isText bool) []byte {
 			break
 		}
 		if data := decodeUndeclaredBase64(e.body); data != nil {
-			p.note(undeclaredBase64, "the body is base64 of text, and is shown decoded")
+			p.addProblem(undeclaredBase64, "the body is base64 of text, and is shown decoded")
 			return data
 		}
 	default:
-		p.note(unknownEncoding, "%.40q is left as it is", e.encoding)
+		p.addProblem(unknownEncoding, "%.40q is left as it is", e.encoding)
 	}
 	return e.body
 }

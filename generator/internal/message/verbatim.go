@@ -14,14 +14,14 @@ import (
 func VerbatimParts(raw []byte) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		var p parser
-		e := p.split(header.Normalize(raw))
+		e := p.splitEntity(header.Normalize(raw))
 		p.yieldVerbatim(&e, position{top: true}, yield)
 	}
 }
 
 // yieldVerbatim yields the parts within e, and reports whether to go on.
 func (p *parser) yieldVerbatim(e *entity, at position, yield func([]byte) bool) bool {
-	t := p.describe(e, at)
+	t := p.newPart(e, at)
 	if t.mediaType == "text/html" || t.isFlowed() || at.depth >= maxDepth {
 		return true
 	}
@@ -36,7 +36,7 @@ func (p *parser) yieldVerbatim(e *entity, at position, yield func([]byte) bool) 
 			return false
 		}
 		if s.isPart {
-			child := p.split(e.body[s.start:s.end])
+			child := p.splitEntity(e.body[s.start:s.end])
 			if !p.yieldVerbatim(&child, t.child(), yield) {
 				return false
 			}

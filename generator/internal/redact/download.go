@@ -62,7 +62,7 @@ func (g *Gate) Download(raw []byte) []byte {
 	fields := make([]field, 0, 96)
 	signed := make(nameSet, 0, 64)
 	var contentType, encoding []byte
-	var key header.Key
+	var key header.NameBuffer
 	oneClick := false
 	s := header.Scan(raw)
 	for f, ok := s.Next(); ok; f, ok = s.Next() {

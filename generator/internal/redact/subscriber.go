@@ -44,7 +44,7 @@ func privateRecipients(raw []byte) []string {
 	const limit = 32
 	var found []string
 	var public []byte
-	var key header.Key
+	var key header.NameBuffer
 	s := header.Scan(raw)
 	for f, ok := s.Next(); ok; f, ok = s.Next() {
 		value := f.Value()

@@ -1,5 +1,6 @@
 // Package header splits a message's header into fields and reads their values:
 // encoded words, addresses, dates, Message-IDs and MIME parameters.
+// Nothing in it fails or changes its input, and decoded text is valid UTF-8.
 //
 // It is lenient where go-message is strict. That gives no message for one
 // malformed line, stops at the first stray word in References or Cc, and takes

@@ -29,12 +29,12 @@ const (
 	Kinds          // their number
 )
 
-// A Key is room for a field name in lower case.
-type Key [64]byte
+// A NameBuffer is room for a field name in lower case.
+type NameBuffer [64]byte
 
-// Lower returns name in lower case, cut to the size of k and stored in it.
-func (k *Key) Lower(name []byte) []byte {
-	lower := k[:copy(k[:], name)]
+// Lower returns name in lower case, cut to the size of b and stored in it.
+func (b *NameBuffer) Lower(name []byte) []byte {
+	lower := b[:copy(b[:], name)]
 	for i, c := range lower {
 		if 'A' <= c && c <= 'Z' {
 			lower[i] = c + 'a' - 'A'
@@ -45,8 +45,8 @@ func (k *Key) Lower(name []byte) []byte {
 
 // Kind returns the field's kind.
 func (f Field) Kind() Kind {
-	var key Key
-	return KindOf(key.Lower(f.Name()))
+	var buffer NameBuffer
+	return KindOf(buffer.Lower(f.Name()))
 }
 
 // KindOf returns the kind of the field with the given lower-case name.

@@ -1,10 +1,9 @@
 package header
 
 import (
+	"mime"
 	"strconv"
 	"strings"
-
-	"github.com/emersion/go-message"
 
 	"github.com/threadpress/threadpress/generator/internal/message/charset"
 )
@@ -28,12 +27,10 @@ func ParseParams(value string) Params {
 	if !strings.Contains(value, "=") {
 		return nil
 	}
-	// go-message drops RFC 2231 values that are not UTF-8, and garbles encoded
-	// words that are cut in mid-character. One bad parameter loses it all of them.
+	// Package mime, which go-message calls, drops RFC 2231 values that are not UTF-8,
+	// as does enmime. One bad parameter loses it all of them.
 	if isPlain(value) && !strings.ContainsAny(value, `*\`) {
-		var h message.Header
-		h.Set("Content-Type", value)
-		if _, params, err := h.ContentType(); err == nil {
+		if _, params, err := mime.ParseMediaType(value); err == nil {
 			return params
 		}
 	}

@@ -4,7 +4,13 @@
 // list items a bullet or number, and a link its target in angle brackets. An
 // image leaves only its description. Scripts, styles and all markup are dropped.
 //
-// It reads tokens and builds no tree, so nesting costs nothing.
+// It reads the tokens of x/net/html and builds no tree, so its time and its output
+// are linear in the document, however deeply that nests.
+//
+// The layout is done by hand because the converters break mail. k3a/html2text joins
+// the lines of a <pre> and drops the marks of a quote. inbucket/html2text, which
+// enmime uses, takes the indent off code and off a diff's context lines, and puts
+// a table on one line.
 package htmltext
 
 import (
