@@ -1,68 +1,81 @@
 // Package generator turns mailing-list archives into a static site.
 //
 // [LoadConfig] reads a site.toml, [Build] writes the site, and [Messages]
-// prints each message as it is understood. A build has three steps:
+// prints each message as it is understood. Equal input gives equal bytes,
+// whatever the clock, the number of jobs or the cache.
 //
-//  1. Scan every source, keeping one small record a message.
-//  2. Arrange the records into threads and series, in memory.
-//  3. Render, as parallel jobs that each read their own messages again.
+// # Compatibility
 //
-// The first and last are cached, by hashes of their inputs. Equal input gives
-// equal bytes, with or without the cache.
+// A program that is written against one release keeps compiling and working with
+// every later one. [Config] and [Result] may gain fields, whose zero values keep
+// the old behaviour, so name the fields in their literals. The element type of
+// Config.Lists never changes. The wording of errors and warnings may.
 package generator
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/guard"
+	"github.com/threadpress/threadpress/generator/internal/host"
+	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/output"
-	"github.com/threadpress/threadpress/generator/internal/render"
+	"github.com/threadpress/threadpress/generator/internal/plan"
+	"github.com/threadpress/threadpress/generator/internal/scan"
+	"github.com/threadpress/threadpress/generator/internal/series"
 )
 
 // Build writes the site that c describes, or brings it up to date. If it fails,
 // a site that was there is left as it was, unless the failure came while the
 // finished files were being moved into place; the next build then mends it.
 func Build(ctx context.Context, c Config) (result Result, err error) {
-	b, err := start(c)
-	if err != nil {
-		return Result{}, err
-	}
-	defer func() { result = b.finish() }()
-	settings, theme, err := b.design()
+	s, err := c.settings()
 	if err != nil {
 		return result, err
 	}
-	out, err := output.Open(b.Output)
+	tally := newTally(s)
+	defer func() { result = tally.result() }()
+	design, err := plan.LoadDesign(s)
 	if err != nil {
 		return result, err
 	}
-	defer func() { out.Close(ctx.Err() != nil) }()
-	caches := b.openCaches(settings, theme, out)
+	site, err := output.Open(s.Output)
+	if err != nil {
+		return result, err
+	}
+	defer func() { site.Close(ctx.Err() != nil) }()
+	scanCache, jobCache := scan.LoadCache(s), job.LoadCache(s.SiteCacheDir, design.Shared(), site)
 
-	if err := b.scan(ctx, caches.records); err != nil {
+	mail, err := scan.Sources(ctx, s, scanCache, c.Progress)
+	defer mail.Store.Close()
+	if tally.warnings.Merge(mail.Warnings); err != nil {
 		return result, err
 	}
-	b.arrange()
-	oldPages, err := b.oldPages(ctx)
-	if err != nil {
+	threads := archive.Arrange(mail.Found, s.ListNames(), s.Privacy.HidesIDs())
+	patches := series.Arrange(threads)
+	tally.countMail(threads)
+	oldPages, warnings, err := mail.OldPages(ctx, s.Lists)
+	if tally.warnings.Merge(warnings); err != nil {
 		return result, err
 	}
-	record, err := b.guard(out.Previous)
-	if err != nil {
+	record, err := guard.Compare(site.Previous, s, mail, threads)
+	if err = cmp.Or(err, guard.Strict(s, tally.warnings.Count())); err != nil {
 		return result, err
 	}
-	if err := b.strict(); err != nil {
-		return result, err
-	}
-	defer b.saving(ctx, func() error { return b.saveRecords(caches.records()) })()
+	defer tally.awaitSaving(scanCache().StartSaving(ctx))
 
-	site := render.New(settings, theme, b.archive, b.series, b.reader)
-	if err := b.render(ctx, site, oldPages, out, caches.jobs); err != nil {
+	jobs := plan.Jobs(plan.Site{Design: design, Archive: threads, Series: patches, OldPages: oldPages}, mail.Store)
+	files, err := job.Run(ctx, jobs, site, jobCache, s.Jobs, c.Progress)
+	if err != nil {
 		return result, err
 	}
-	if err := b.fit(out.Files()); err != nil {
+	size := host.Measure(files)
+	tally.Files, tally.Bytes = int(size.Files), size.Bytes
+	if tally.Hosts, err = guard.Hosts(s, size); err != nil {
 		return result, err
 	}
-	defer b.saving(ctx, caches.jobs().Save)()
-	b.result.Written, b.result.Deleted, err = out.Commit(ctx, record)
+	defer tally.awaitSaving(jobCache().StartSaving(ctx))
+	tally.Written, tally.Deleted, err = site.Commit(ctx, record)
 	return result, err
 }

@@ -1,5 +1,11 @@
 package generator
 
+import (
+	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/settings"
+	"github.com/threadpress/threadpress/generator/internal/warning"
+)
+
 // Result says what a build did. It is filled in as far as the build got, also
 // beside an error.
 type Result struct {
@@ -18,4 +24,37 @@ type Result struct {
 	Bytes                   int64
 	// Hosts names the hosts whose limits the site fits.
 	Hosts []string
+}
+
+// A tally gathers a [Result] from what the stages return.
+type tally struct {
+	Result
+	warnings warning.Set
+}
+
+func newTally(s settings.Settings) *tally {
+	t := &tally{Result: Result{Lists: s.ListNames()}}
+	for _, text := range s.Warnings {
+		t.warnings.Add("configuration", text)
+	}
+	return t
+}
+
+func (t *tally) countMail(a *archive.Archive) {
+	for _, m := range a.Messages {
+		t.Messages += len(m.Copies)
+	}
+	t.Threads, t.Duplicates, t.Removed = len(a.Threads), a.Duplicates, a.Removed
+}
+
+// awaitSaving waits for a cache to be saved, and warns if that failed.
+func (t *tally) awaitSaving(wait func() error) {
+	if err := wait(); err != nil {
+		t.warnings.Add("the cache could not be saved", err.Error()+"; the next build will be slower, unless --cache names a folder that can be written")
+	}
+}
+
+func (t *tally) result() Result {
+	t.Warnings, t.WarningCount = t.warnings.Report(), t.warnings.Count()
+	return t.Result
 }

@@ -1,5 +1,5 @@
 // Works out where an address with no file of its own should lead.
-import { describeSite, locate, locateHash, lookUp } from "./locate.js";
+import { locate, locateHash, lookUp } from "./locate.js";
 import { sha256 } from "./sha256.js";
 
 /** What may follow an ID, on this site or on lore. */
@@ -31,13 +31,12 @@ function readings(rest) {
 }
 
 /**
- * @param {import("./locate.js").Site} site
  * @param {import("./locate.js").Place} place
  * @param {{thread?: string, file?: string}} way
  * @param {string} fragment
  * @returns {string}
  */
-function choose(site, place, { thread, file }, fragment) {
+function choose(place, { thread, file }, fragment) {
   const [page, anchor] = place.thread.split("#");
   const top = page.replace(/t\/(\d+\/)?$/, "");
   // On lore, T/ is the flat view and t/ the nested one.
@@ -45,7 +44,7 @@ function choose(site, place, { thread, file }, fragment) {
   if (thread) return /^#m-/.test(fragment) ? page + fragment : place.thread;
   if (file === "t.mbox.gz" || file === "t.atom") return top + file;
   if (place.permalink.includes("#")) return /^#m-/.test(fragment) ? page + fragment : place.permalink;
-  return place.permalink + (file === "raw" && site.layout === "full" ? file : fragment);
+  return place.permalink + (file === "raw" ? file : fragment);
 }
 
 /**
@@ -55,7 +54,6 @@ function choose(site, place, { thread, file }, fragment) {
  * @returns {Promise<{url?: string, id?: string}>} where to go, or else the ID that was not found
  */
 export async function forward(root, path, fragment) {
-  const site = await describeSite(root);
   const [first, ...more] = path.split("/");
   const rest = more.join("/");
   /** @param {string} to */
@@ -71,7 +69,7 @@ export async function forward(root, path, fragment) {
     const place = first === "id" && /^[0-9a-f]{32}$/.test(way.id) ? await locateHash(root, way.id) : await locate(root, way.id);
     if (!place) continue;
     // If the file that this leads to is missing too, the thread's page is not.
-    const to = [choose(site, place, way, fragment), place.permalink, place.thread].find(isElsewhere);
+    const to = [choose(place, way, fragment), place.permalink, place.thread].find(isElsewhere);
     if (to) return { url: root + to };
   }
   return { id: ways.find((way) => way.id.includes("@"))?.id };

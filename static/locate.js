@@ -3,7 +3,6 @@ import { sha256 } from "./sha256.js";
 
 /**
  * @typedef {object} Site
- * @property {"full" | "compact" | "minimal"} layout
  * @property {number} digits how many digits of a hash name its shard
  */
 
@@ -39,7 +38,7 @@ function fetchJSON(url) {
  * @param {string | URL} root
  * @returns {Promise<Site>}
  */
-export const describeSite = (root) => fetchJSON(`${root}data/site.json`);
+const describeSite = (root) => fetchJSON(`${root}data/site.json`);
 
 /**
  * @param {string | URL} root
@@ -62,10 +61,8 @@ export async function locateHash(root, hash, id) {
   if (!entry) return null;
   const thread = `${entry.slice(1)}#m-${hash.slice(0, 12)}`;
   let permalink = thread;
-  if ((await describeSite(root)).layout === "full") {
-    if (entry[0] === "h" && hash.length >= 32) permalink = `id/${hash.slice(0, 32)}/`;
-    if (entry[0] === "p" && id) permalink = `all/${id.replace(/[%+]/g, encodeURIComponent)}/`;
-  }
+  if (entry[0] === "h" && hash.length >= 32) permalink = `id/${hash.slice(0, 32)}/`;
+  if (entry[0] === "p" && id) permalink = `all/${id.replace(/[%+]/g, encodeURIComponent)}/`;
   return { permalink, thread };
 }
 

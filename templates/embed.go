@@ -6,5 +6,5 @@ import "embed"
 
 // Files are the templates, by file name.
 //
-//go:embed *.html
+//go:embed *.html parts/*.html
 var Files embed.FS

@@ -9,44 +9,21 @@ package archive
 
 import (
 	"encoding/hex"
-	"slices"
 
-	"github.com/zeebo/xxh3"
-
-	"github.com/threadpress/threadpress/generator/internal/message"
-	"github.com/threadpress/threadpress/generator/internal/patch"
 	"github.com/threadpress/threadpress/generator/internal/route"
-	"github.com/threadpress/threadpress/generator/internal/source"
+	"github.com/threadpress/threadpress/generator/internal/scan"
 )
 
-// A Record is what the scan keeps of one mail, after the privacy gate. A
-// removed mail keeps only ID, References, Date and Digest.
-type Record struct {
-	ID         string
-	References []string // oldest first; the last is the parent
-	Subject    string
-	From       message.Address
-	Author     uint64   // hash of the sender's address in lower case; it survives hiding
-	Date       int64    // Unix seconds; 0 when the mail gives no usable date
-	Arrival    int64    // likewise
-	Digest     [16]byte // equal in copies that do not really differ
-	Size       int      // bytes of text that a page shows
-	Mentions   []uint64 // the [Mention] of each thing in the text that may be a Message-ID
-	Patch      *patch.Facts
-	Removed    bool
-}
-
-// A Copy is a record and where it was found.
+// A Copy is one mail, as one or more lists hold it.
 type Copy struct {
-	*Record
-	Key     [16]byte // identifies its bytes
-	Locator source.Locator
-	List    int32    // index of the list whose source holds these bytes
-	Lists   []string // names of all lists that hold it; set by Arrange
-	Message *Message // that it is a copy of; set by Arrange
-	// Time is Date or, when the mail has none, a neighbour's. The scan sets it
-	// from the source; Arrange prefers the parent.
+	*scan.Record
+	Key     scan.Key
+	Lists   []string // names of all lists that hold it
+	Message *Message // that it is a copy of
+	// Time is Date or, when the mail has none, its parent's or else its neighbour's.
 	Time int64
+
+	found *scan.Found // only while arranging
 }
 
 // A Message is one Message-ID's place in a tree.
@@ -80,6 +57,9 @@ func (m *Message) Folder() string {
 	return route.PlainFolder(m.ID)
 }
 
+// Permalink is the message's address, from the site root.
+func (m *Message) Permalink() string { return route.URL(m.Folder()) }
+
 // Anchor is the message's fragment on its thread's pages.
 func (m *Message) Anchor() string { return "m-" + hex.EncodeToString(m.Hash[:6]) }
 
@@ -107,24 +87,28 @@ type Archive struct {
 	byMention map[uint64]*Message
 }
 
-// Mention is the short form in which a record keeps a possible Message-ID.
-func Mention(id string) uint64 { return xxh3.HashString(id) }
-
-// Mentioned returns the published message that a [Mention] stands for, or nil.
+// Mentioned returns the published message that a [scan.Mention] stands for, or nil.
 func (a *Archive) Mentioned(mention uint64) *Message { return a.byMention[mention] }
 
-// NamedIn returns the published message that an ID in a copy's text names, or
-// nil. It goes by the record's mentions, so those say all that the text links to.
-func (a *Archive) NamedIn(c *Copy, id string) *Message {
-	if mention := Mention(id); slices.Contains(c.Mentions, mention) {
-		return a.byMention[mention]
+// Ref names a copy for a [scan.Reader].
+func (a *Archive) Ref(c *Copy) scan.Ref {
+	ref := scan.Ref{Key: c.Key}
+	for _, mention := range c.Mentions {
+		if a.byMention[mention] != nil {
+			ref.Held = append(ref.Held, mention)
+		}
 	}
-	return nil
+	return ref
 }
 
-// Arrange builds the archive. lists names the lists that Copy.List indexes.
+// Arrange builds the archive. lists names the lists that Found.List indexes.
 // With hideIDs every message lives under its hash.
-func Arrange(copies []*Copy, lists []string, hideIDs bool) *Archive {
+func Arrange(found []scan.Found, lists []string, hideIDs bool) *Archive {
+	copies := make([]Copy, len(found))
+	for i := range found {
+		f := &found[i]
+		copies[i] = Copy{Record: f.Record, Key: f.Key, Time: f.Time, found: f}
+	}
 	a := &Archive{
 		byID:      make(map[string]*Message, len(copies)),
 		byMention: make(map[uint64]*Message, len(copies)),
@@ -136,11 +120,14 @@ func Arrange(copies []*Copy, lists []string, hideIDs bool) *Archive {
 	for _, h := range held {
 		if h.Published() {
 			a.Messages = append(a.Messages, h.Message)
-			a.byMention[Mention(h.ID)] = h.Message
+			a.byMention[scan.Mention(h.ID)] = h.Message
 		}
 	}
 	a.place(held, absent, hideIDs)
 	a.gatherThreads(held, absent)
 	a.byID = nil
+	for i := range copies {
+		copies[i].found = nil
+	}
 	return a
 }

@@ -8,21 +8,24 @@ import (
 	"testing"
 
 	"github.com/threadpress/threadpress/generator/internal/patch"
+	"github.com/threadpress/threadpress/generator/internal/scan"
 )
 
 // mail is an invented copy. Its date is its place in the list that arrange gets.
-func mail(id string, references ...string) *Copy {
-	return &Copy{Record: &Record{ID: id, References: references}}
+func mail(id string, references ...string) *scan.Found {
+	return &scan.Found{Record: &scan.Record{ID: id}, References: references}
 }
 
-func arrange(copies ...*Copy) *Archive {
+func arrange(copies ...*scan.Found) *Archive {
+	found := make([]scan.Found, len(copies))
 	for i, c := range copies {
 		if c.Date == 0 {
 			c.Date = int64(i + 1)
 		}
 		c.Time = c.Date
+		found[i] = *c
 	}
-	return Arrange(copies, []string{"kiln"}, false)
+	return Arrange(found, []string{"kiln"}, false)
 }
 
 // draw spells the threads with a dot for each level, and absent messages in brackets.
@@ -49,7 +52,7 @@ func find(a *Archive, id string) *Message {
 	return nil
 }
 
-func numbered(c *Copy, index int) *Copy {
+func numbered(c *scan.Found, index int) *scan.Found {
 	c.Patch = &patch.Facts{Tag: patch.Tag{IsPatch: true, Version: 1, Index: index, Total: 3}}
 	return c
 }
@@ -58,7 +61,7 @@ func TestThreads(t *testing.T) {
 	const gmane = "a-T0ken@public.gmane.org"
 	removed := mail("b", "a")
 	removed.Removed = true
-	for want, copies := range map[string][]*Copy{
+	for want, copies := range map[string][]*scan.Found{
 		"[a] .[b] ..c .d":            {mail("c", "a", "b"), mail("d", "a")},
 		"b .c a":                     {mail("a"), mail("b"), mail("c", "a", "b")}, // b's own word is that it has no parent
 		"[x] .[b] ..c ..d":           {mail("c", "x", "b"), mail("d", "y", "b")},
@@ -88,7 +91,7 @@ func TestLaterSpellingOfAnIDIsHashed(t *testing.T) {
 func TestUndatedMailTakesItsParentsDate(t *testing.T) {
 	parent, reply, lone := mail("a"), mail("b", "a"), mail("c")
 	parent.Date, parent.Time, reply.Time, lone.Time = 100, 100, 7, 7
-	if a := Arrange([]*Copy{parent, reply, lone}, []string{"kiln"}, false); find(a, "b").Date != 100 || find(a, "c").Date != 7 {
+	if a := Arrange([]scan.Found{*parent, *reply, *lone}, []string{"kiln"}, false); find(a, "b").Date != 100 || find(a, "c").Date != 7 {
 		t.Errorf("the dates are %d and %d, want 100 and 7", find(a, "b").Date, find(a, "c").Date)
 	}
 }
@@ -97,7 +100,7 @@ func TestUndatedMailTakesItsParentsDate(t *testing.T) {
 func TestRandomReferences(t *testing.T) {
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		var copies []*Copy
+		var copies []*scan.Found
 		for range 30 {
 			c := mail(fmt.Sprint(random.IntN(40)))
 			for _, id := range random.Perm(50)[:random.IntN(4)] {
@@ -121,7 +124,7 @@ func TestRandomReferences(t *testing.T) {
 }
 
 func TestDeepChain(t *testing.T) {
-	var copies []*Copy
+	var copies []*scan.Found
 	for i := range 20_000 {
 		copies = append(copies, mail(fmt.Sprint(i+1), fmt.Sprint(i)))
 	}

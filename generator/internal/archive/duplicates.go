@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/scan"
 )
 
 // A holding is a message that some source holds, and the copy whose headers
@@ -17,9 +18,10 @@ type holding struct {
 }
 
 // fold makes one message of each ID's copies. They come back oldest first.
-func (a *Archive) fold(copies []*Copy, lists []string) []holding {
+func (a *Archive) fold(copies []Copy, lists []string) []holding {
 	held := make([]holding, 0, len(copies))
-	for _, c := range copies {
+	for i := range copies {
+		c := &copies[i]
 		m := a.byID[c.ID]
 		if m == nil {
 			m = &Message{ID: c.ID, Hash: route.Hash(c.ID)}
@@ -79,11 +81,11 @@ func (a *Archive) distinct(copies []*Copy, lists []string) []*Copy {
 
 func listsOf(run []*Copy, lists []string) []string {
 	if len(run) == 1 {
-		return lists[run[0].List : run[0].List+1 : run[0].List+1]
+		return slices.Clip(lists[run[0].found.List:][:1])
 	}
 	var names []string
 	for i, name := range lists {
-		if slices.ContainsFunc(run, func(c *Copy) bool { return int(c.List) == i }) {
+		if slices.ContainsFunc(run, func(c *Copy) bool { return int(c.found.List) == i }) {
 			names = append(names, name)
 		}
 	}
@@ -97,7 +99,7 @@ func compareCopies(a, b *Copy) int {
 		bytes.Compare(a.Digest[:], b.Digest[:]),
 		cmp.Compare(a.Size, b.Size),
 		cmp.Compare(len(a.Subject), len(b.Subject)),
-		cmp.Compare(len(b.References), len(a.References)),
+		cmp.Compare(len(b.found.References), len(a.found.References)),
 		cmp.Compare(a.Arrival, b.Arrival),
 		bytes.Compare(a.Key[:], b.Key[:]),
 	)
@@ -127,7 +129,7 @@ func (a *Archive) place(held []holding, absent []*Message, hideIDs bool) {
 		if m.Hashed = hideIDs || !route.Plain(m.ID); m.Hashed {
 			return
 		}
-		key := Mention(strings.ToLower(m.ID))
+		key := scan.Mention(strings.ToLower(m.ID))
 		_, m.Hashed = taken[key]
 		taken[key] = struct{}{}
 	}

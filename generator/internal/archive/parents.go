@@ -27,7 +27,7 @@ func (a *Archive) link(held []holding) (absent []*Message) {
 	for _, h := range held {
 		// The nearest reference that makes no loop. It is the last one, unless
 		// that is Gmane's respelling of the message itself.
-		for _, id := range slices.Backward(h.lead.References) {
+		for _, id := range slices.Backward(h.lead.found.References) {
 			if parent := get(id); parent != h.Message {
 				adopt(parent, h.Message)
 				break
@@ -36,7 +36,7 @@ func (a *Archive) link(held []holding) (absent []*Message) {
 	}
 	for _, h := range held {
 		child := h.Parent
-		refs := h.lead.References
+		refs := h.lead.found.References
 		for i := len(refs) - 2; i >= 0 && child != nil && !child.held(); i-- {
 			if child.Parent != nil && child.Parent.ID != refs[i] && child.Parent.ID != real[refs[i]] {
 				break // an older reply knew better
@@ -101,7 +101,7 @@ func gmaneAliases(held []holding, byID map[string]*Message) map[string]string {
 	eachID := func(visit func(id string)) {
 		for _, h := range held {
 			visit(h.ID)
-			for _, id := range h.lead.References {
+			for _, id := range h.lead.found.References {
 				visit(id)
 			}
 		}
@@ -125,7 +125,7 @@ func gmaneAliases(held []holding, byID map[string]*Message) map[string]string {
 	})
 	aliases := map[string]string{}
 	for _, h := range held {
-		refs := h.lead.References
+		refs := h.lead.found.References
 		for i := 1; i < len(refs); i++ {
 			if local := rewritten[refs[i]]; local != "" && local == localPart(refs[i-1]) && aliases[refs[i]] == "" && byID[refs[i]] == nil {
 				aliases[refs[i]] = refs[i-1]

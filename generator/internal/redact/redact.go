@@ -26,6 +26,9 @@ type Policy struct {
 	RemoveFrom    []string // addresses and "@domain"s of authors
 }
 
+// HidesIDs reports whether Message-IDs are hidden too.
+func (p Policy) HidesIDs() bool { return p.Addresses == "hide-ids" }
+
 // A Gate applies a [Policy]. It is safe for concurrent use.
 type Gate struct {
 	hide, hideIDs, allHeaders bool
@@ -37,7 +40,7 @@ type Gate struct {
 func New(p Policy) *Gate {
 	return &Gate{
 		hide:       p.Addresses != "" && p.Addresses != "show",
-		hideIDs:    p.Addresses == "hide-ids",
+		hideIDs:    p.HidesIDs(),
 		allHeaders: p.AllHeaders,
 		show:       newAddressSet(p.ShowAddresses),
 		removeFrom: newAddressSet(p.RemoveFrom),

@@ -1,105 +1,58 @@
 package render
 
 import (
-	"cmp"
-	"context"
 	"html/template"
-	"strconv"
 
-	"github.com/threadpress/threadpress/generator/internal/cache"
 	"github.com/threadpress/threadpress/generator/internal/patch"
+	"github.com/threadpress/threadpress/generator/internal/render/mailtext"
 	"github.com/threadpress/threadpress/generator/internal/review"
-	"github.com/threadpress/threadpress/generator/internal/route"
-	"github.com/threadpress/threadpress/generator/internal/series"
+	"github.com/threadpress/threadpress/generator/internal/scan"
+	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
-// A version with more patches or text than this is not compared.
-const (
-	comparedPatches = 1000
-	comparedBytes   = 32 << 20
-)
-
-// pairData is an element of what changes.html gets as .Pairs.
-type pairData struct {
-	Status, Title  string
-	Old, New       *linkData
-	Message, Patch template.HTML
-}
-
+// statusNames are also the classes that colour them.
 var statusNames = [...]string{review.Unchanged: "unchanged", review.Changed: "changed", review.Added: "new", review.Dropped: "dropped"}
 
-func (s *Site) changesJob(v *series.Series) Job {
-	key := new(cache.Sum).String("changes").Add(s.seriesKeys[v]).Add(s.seriesKeys[v.Previous]).Key()
-	return Job{key, len(v.Patches), func(ctx context.Context, write Write) error {
-		at := place{url: Permalink(v.Head) + route.Changes}
-		data := pageData{
-			"Old":        linkData{Text: versionName(v.Previous), URL: s.href(at, v.Previous.Head)},
-			"New":        linkData{Text: versionName(v), URL: s.href(at, v.Head)},
-			"Incomplete": len(v.Missing())+len(v.Previous.Missing()) > 0,
-			"TooLarge":   tooLarge(v) || tooLarge(v.Previous),
-			"Pairs":      nil,
-		}
-		if data["TooLarge"] == false {
-			pairs, err := s.compare(ctx, at, v)
-			if err != nil {
-				return err
-			}
-			data["Pairs"] = pairs
-		}
-		since := "Changes from " + versionName(v.Previous) + " to " + versionName(v)
-		h := head{at: at, title: since + ": " + clip(v.Title, 300), description: since + ", patch by patch.", list: v.Head.Copies[0].Lists[0]}
-		return s.writePage(write, "changes.html", h, data)
-	}}
-}
-
-func tooLarge(v *series.Series) bool {
-	size := 0
-	for _, p := range v.Patches {
-		size += p.Message.Copies[0].Size
-	}
-	return size > comparedBytes || len(v.Patches) > comparedPatches
-}
-
-func (s *Site) compare(ctx context.Context, at place, v *series.Series) ([]pairData, error) {
-	before, err := s.postings(ctx, v.Previous)
+// Changes writes the page that compares two versions of a series.
+func (r *Renderer) Changes(c view.Comparison, mail scan.Reader, write Write) error {
+	before, err := readPostings(c.Old, mail)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	after, err := s.postings(ctx, v)
+	after, err := readPostings(c.New, mail)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	b := spareBuffers.Get().(*buffers)
-	defer spareBuffers.Put(b)
-	diff := func(text string, ofDiffs bool) template.HTML {
-		b.body.writeUnified(b.part.reset(), text, ofDiffs)
-		return s.html(&b.part, at)
+	d := r.newDraft()
+	defer d.discard()
+	var text mailtext.Text
+	diff := func(unified string, ofDiffs bool) template.HTML {
+		text.SetUnified(unified, ofDiffs)
+		return d.build(func(dst []byte) []byte { return text.Append(dst, nil, nil) })
 	}
-	var pairs []pairData
-	for _, pair := range review.Compare(before, after) {
-		data := pairData{Status: statusNames[pair.Status], Message: diff(pair.Message, false), Patch: diff(pair.Patch, true)}
-		side := func(v *series.Series, i int) *linkData {
-			if i < 0 {
-				return nil
-			}
-			p := v.Patches[i]
-			data.Title = title(p)
-			return &linkData{Text: versionName(v) + " " + strconv.Itoa(p.Index) + "/" + strconv.Itoa(v.Total), URL: s.href(at, p.Message)}
+	page := view.ChangesPage{Old: c.Page.Old, New: c.Page.New, Incomplete: c.Page.Incomplete, TooLarge: c.Page.TooLarge}
+	page.Meta = c.Page.Meta
+	for _, found := range review.Compare(before, after) {
+		pair := view.Pair{Status: statusNames[found.Status], Message: diff(found.Message, false), Patch: diff(found.Patch, true)}
+		if found.Old >= 0 {
+			pair.Title, pair.Old = c.Old[found.Old].Title, &c.Old[found.Old].Link
 		}
-		data.Old, data.New = side(v.Previous, pair.Old), side(v, pair.New)
-		pairs = append(pairs, data)
+		if found.New >= 0 {
+			pair.Title, pair.New = c.New[found.New].Title, &c.New[found.New].Link
+		}
+		page.Pairs = append(page.Pairs, pair)
 	}
-	return pairs, nil
+	return d.storePage(write, &page)
 }
 
-func (s *Site) postings(ctx context.Context, v *series.Series) ([]review.Posting, error) {
-	postings := make([]review.Posting, len(v.Patches))
-	for i, p := range v.Patches {
-		decoded, err := s.reader.Message(p.Message.Copies[0])
-		if err = cmp.Or(ctx.Err(), err); err != nil {
+func readPostings(patches []view.Posting, mail scan.Reader) ([]review.Posting, error) {
+	postings := make([]review.Posting, len(patches))
+	for i, p := range patches {
+		decoded, err := mail.Message(p.Mail)
+		if err != nil {
 			return nil, err
 		}
-		postings[i] = review.Posting{Title: title(p), Text: decoded.Text}
+		postings[i] = review.Posting{Title: p.Title, Text: decoded.Text}
 		for _, a := range decoded.Attachments {
 			if len(patch.Parse(a.Text)) > 0 {
 				postings[i].Text += "\n" + a.Text

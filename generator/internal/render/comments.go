@@ -2,13 +2,18 @@ package render
 
 import (
 	"cmp"
+	"html/template"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/highlight"
+	"github.com/threadpress/threadpress/generator/internal/patch"
+	"github.com/threadpress/threadpress/generator/internal/render/mailtext"
 	"github.com/threadpress/threadpress/generator/internal/review"
+	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
 // Bounds on the comments that one patch shows. The rest are in the thread.
@@ -18,96 +23,93 @@ const (
 	maxAnswer   = 4000 // bytes
 )
 
-// A reviewOf is what a message's text gets from the review of a patch.
-type reviewOf struct {
-	inserts []insert         // for a patch the comments; for a reply, links back to them
-	lexer   *highlight.Lexer // for a reply, of the file that it is likeliest to quote
+// A rowReview is what a message's text gets from the review of a patch.
+type rowReview struct {
+	notes      []note // in order
+	quotedFile string // for a reply, the file that it is likeliest to quote
 }
 
-// annotate adds to a message's text what its review says. Patches come before
+// A note stands between two lines of a text. In a patch it is a reply's comment,
+// and in that reply a link back to it.
+type note struct {
+	at     int
+	id     string    // of the comment
+	other  *view.Row // the reply, or the patch
+	answer string    // empty for a link back
+}
+
+// review returns what its review adds to a row's text, or nil. Patches come before
 // their replies, and so find the comments for both.
-func (j *threadJob) annotate(m *archive.Message, p *passage) error {
-	if j.reviews[m] == nil && len(p.files) > 0 && len(m.Children) > 0 {
-		if err := j.placeComments(m, *p); err != nil {
-			return err
-		}
+func (r *contentReader) review(i int, text string, files []patch.File) (*rowReview, error) {
+	if known := r.reviews[i]; known != nil || len(files) == 0 {
+		return known, nil
 	}
-	if r := j.reviews[m]; r != nil {
-		p.inserts, p.lexer = r.inserts, r.lexer
-	}
-	return nil
-}
-
-func (j *threadJob) placeComments(m *archive.Message, p passage) error {
-	own := &reviewOf{}
-	j.reviews[m] = own
+	own := &rowReview{}
+	r.reviews[i] = own
 	var target *review.Target
-	for _, reply := range j.replies(m, maxReviews) {
-		decoded, err := j.load(reply.Copies[0])
+	for _, n := range replies(r.thread, i) {
+		reply := &r.thread.Rows[n]
+		decoded, err := r.mail.Message(reply.Copies[0].Mail)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if target == nil {
-			target = review.NewTarget(p.text)
+			target = review.NewTarget(text)
 		}
 		comments := target.Place(decoded.Text)
-		comments = comments[:min(len(comments), maxComments-len(own.inserts))]
-		back := &reviewOf{lexer: quotedLexer(p, comments)}
-		j.reviews[reply] = back
-		for i, c := range comments {
-			id := "c" + reply.Anchor()[1:] + "-" + strconv.Itoa(i+1)
-			own.inserts = append(own.inserts, insert{c.At, comment(id, reply, decoded.Text[c.AnswerStart:c.AnswerEnd])})
-			link := new(markup).raw(`<a class=qb href="`).to(m, id).raw(`" aria-label="these lines in the patch"></a>`)
-			back.inserts = append(back.inserts, insert{c.QuoteEnd, link})
+		comments = comments[:min(len(comments), maxComments-len(own.notes))]
+		back := &rowReview{quotedFile: quotedFile(files, comments)}
+		r.reviews[n] = back
+		for number, c := range comments {
+			id := "c" + reply.Anchor[1:] + "-" + strconv.Itoa(number+1)
+			answer := body.Clip(strings.Trim(decoded.Text[c.AnswerStart:c.AnswerEnd], "\n"), maxAnswer)
+			own.notes = append(own.notes, note{c.At, id, reply, strings.Clone(answer)})
+			back.notes = append(back.notes, note{at: c.QuoteEnd, id: id, other: &r.thread.Rows[i]})
 		}
 	}
-	slices.SortStableFunc(own.inserts, func(a, b insert) int { return cmp.Compare(a.at, b.at) })
-	return nil
+	slices.SortStableFunc(own.notes, func(a, b note) int { return cmp.Compare(a.at, b.at) })
+	return own, nil
 }
 
-func comment(id string, reply *archive.Message, answer string) *markup {
-	w := new(markup).raw(`<details class=c id="`).raw(id).raw(`"`).open(hole{})
-	w.raw("><summary>").text(authorOf(reply.Copies[0])).raw("</summary><div>")
-	writeLinked(w, clip(strings.Trim(answer, "\n"), maxAnswer), nil)
-	return w.raw(`</div><a href="`).to(reply, "").raw(`">`).time(reply.Date).raw("</a></details>")
-}
-
-// quotedLexer returns the lexer for the file of a reply's first comment, else
-// for the patch's first file that has one.
-func quotedLexer(p passage, comments []review.Comment) *highlight.Lexer {
-	for _, c := range comments {
-		for _, f := range p.files {
-			if f.Start < c.At && c.At <= f.End {
-				return highlight.ForFile(f.Path())
-			}
-		}
-	}
-	for _, f := range p.files[:min(len(p.files), 50)] {
-		if lexer := highlight.ForFile(f.Path()); lexer != nil {
-			return lexer
-		}
-	}
-	return nil
-}
-
-// replies returns up to limit published messages below m, depth first, leaving
-// out other patches and what is below them.
-func (s *Site) replies(m *archive.Message, limit int) []*archive.Message {
-	var found []*archive.Message
-	stack := [][]*archive.Message{m.Children}
-	for len(stack) > 0 && len(found) < limit {
-		top := &stack[len(stack)-1]
-		if len(*top) == 0 {
-			stack = stack[:len(stack)-1]
-			continue
-		}
-		next := (*top)[0]
-		if *top = (*top)[1:]; s.series.Of(next) != nil {
-			continue
-		}
-		if stack = append(stack, next.Children); next.Published() {
-			found = append(found, next)
+// replies returns the published rows below a patch, leaving out other patches and
+// what is below them.
+func replies(t *view.Thread, patch int) (found []int) {
+	for i := patch + 1; i < t.Rows[patch].End && len(found) < maxReviews; i++ {
+		if row := &t.Rows[i]; row.Panel != view.None {
+			i = row.End - 1
+		} else if row.Published() {
+			found = append(found, i)
 		}
 	}
 	return found
+}
+
+// quotedFile returns the file of a reply's first comment, else the patch's first
+// file in a known language.
+func quotedFile(files []patch.File, comments []review.Comment) string {
+	for _, c := range comments {
+		for _, f := range files {
+			if f.Start < c.At && c.At <= f.End {
+				return f.Path()
+			}
+		}
+	}
+	for _, f := range files[:min(len(files), 50)] {
+		if highlight.ForFile(f.Path()) != nil {
+			return f.Path()
+		}
+	}
+	return ""
+}
+
+// note returns a note as it stands on one page. Comments are unfolded only on a patch's own.
+func (d *draft) note(at route.Page, n note) template.HTML {
+	if n.answer == "" {
+		return d.execute("parts/comment-link", at.LinkToPart(n.other.Target, n.id))
+	}
+	return d.execute("parts/comment", &view.Comment{
+		ID: n.id, Author: mailtext.Printable(n.other.Copies[0].Author), URL: at.LinkTo(n.other.Target), Date: view.Minute(n.other.Date),
+		Open: at.Thread == "",
+		Text: d.build(func(dst []byte) []byte { return mailtext.AppendLinked(dst, n.answer, nil) }),
+	})
 }

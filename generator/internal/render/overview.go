@@ -1,12 +1,13 @@
 package render
 
 import (
+	"bytes"
+	"path"
 	"slices"
-	"strings"
 
-	"github.com/threadpress/threadpress/generator/internal/archive"
-	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
 // On a message's page, an overview of more than wholeOverview rows shows only
@@ -18,140 +19,83 @@ const (
 	maxIndent     = 24
 )
 
-// overviewRows returns which rows the overview on a message's page shows.
-func overviewRows(m *archive.Message) []*archive.Message {
-	all := m.Thread.Rows
-	if len(all) <= wholeOverview {
-		return all
+func indent(row *view.Row) int { return min(row.Depth, maxIndent) }
+
+func allRows(t *view.Thread) []int { return appendRange(nil, 0, len(t.Rows)) }
+
+func appendRange(rows []int, start, end int) []int {
+	rows = slices.Grow(rows, end-start)
+	for i := start; i < end; i++ {
+		rows = append(rows, i)
 	}
-	first := max(int(m.Row)-neighbours, 0)
-	var rows []*archive.Message
-	for up, n := m.Parent, 0; up != nil && n < nearAncestors+neighbours && len(rows) < nearAncestors; up, n = up.Parent, n+1 {
-		if int(up.Row) < first && up.Row > 0 {
+	return rows
+}
+
+// rowsAround returns which rows the overview on a message's page shows.
+func rowsAround(t *view.Thread, current int) []int {
+	if len(t.Rows) <= wholeOverview {
+		return allRows(t)
+	}
+	first := max(current-neighbours, 0)
+	var rows []int
+	for up, n := t.Rows[current].Parent, 0; up != view.None && n < nearAncestors+neighbours && len(rows) < nearAncestors; up, n = t.Rows[up].Parent, n+1 {
+		if up < first && up > 0 {
 			rows = append(rows, up)
 		}
 	}
 	if first > 0 {
-		rows = append(rows, all[0])
+		rows = append(rows, 0)
 	}
 	slices.Reverse(rows)
-	return append(rows, all[first:min(int(m.Row)+neighbours+1, len(all))]...)
+	return appendRange(rows, first, min(current+neighbours+1, len(t.Rows)))
 }
 
-// appendOverview appends the list items for some rows of the job's thread, and
-// a link in the place of each run of rows that is left out.
-func (j *threadJob) appendOverview(dst []byte, at place, rows []*archive.Message, current *archive.Message) []byte {
-	// Pages that lie side by side have the same links, and so share their rows.
-	if folder := at.url[:strings.LastIndexByte(at.url[:len(at.url)-1], '/')]; folder != j.rowsFolder || at.thread != nil {
-		j.rowsFolder, j.rows = folder, make(map[int32]string, len(rows))
+// absence is what stands in the place of a message that is not published.
+func absence(row *view.Row, hideIDs bool) string {
+	switch {
+	case row.Removed:
+		return view.RemovedRow
+	case hideIDs:
+		return view.AbsentRow
 	}
-	next := int32(0)
-	for _, m := range rows {
-		dst = j.appendGap(dst, at, next, m.Row)
-		shared := m.Row == next && m != current && m.Published() && at.thread == nil
-		if row, ok := j.rows[m.Row]; ok && shared {
-			dst = append(dst, row...)
-		} else {
-			start := len(dst)
-			j.writeRow(j.row.reset(), at, m, m.Row != next, m == current)
-			if dst = j.fill(dst, &j.row, at); shared {
-				j.rows[m.Row] = string(dst[start:])
-			}
-		}
-		next = m.Row + 1
-	}
-	return j.appendGap(dst, at, next, int32(len(j.thread.Rows)))
+	return view.AbsentRow + " " + body.Clip(row.Label, 300)
 }
 
-func (j *threadJob) appendGap(dst []byte, at place, from, to int32) []byte {
-	if from == to {
+// An overview writes the tree of one thread.
+type overview struct {
+	thread  *view.Thread
+	hideIDs bool
+
+	// The pages of messages in one folder have the same links, and so share their rows.
+	folder string
+	shared map[int][]byte
+}
+
+// append appends the list items for some rows, and a link in the place of each
+// run of rows that is left out.
+func (o *overview) append(dst []byte, at route.Page, rows []int, current int) []byte {
+	if len(rows) == 0 {
 		return dst
 	}
-	first := j.thread.Rows[from]
-	j.row.reset().raw(`<li class=gap><a href="`).url(threadURL(first)).raw("#").raw(first.Anchor()).raw(`">… `).int(int(to - from)).raw(" more</a></li>")
-	return j.fill(dst, &j.row, at)
-}
-
-func (j *threadJob) writeRow(w *markup, at place, m *archive.Message, afterGap, current bool) {
-	w.raw("<li")
-	writeIndent(w, m, -1)
-	if at.thread != nil && !at.shows(m) {
-		// The anchor works from every page of the thread: here it leads on.
-		w.raw(` id="`).raw(m.Anchor()).raw(`"`)
+	if folder := path.Dir(path.Dir(at.URL)); folder != o.folder && at.Thread == "" {
+		o.folder, o.shared = folder, make(map[int][]byte, len(rows))
 	}
-	switch {
-	case !m.Published():
-		j.writeAbsence(w.raw(" class=no>"), m)
-		w.raw("</li>")
-		return
-	case current:
-		w.raw(` aria-current=true><a href="#`).raw(m.Anchor()).raw(`">`)
-	default:
-		w.raw(`><a href="`).to(m, "").raw(`">`)
-	}
-	w.time(m.Date).raw(" <b>").text(authorOf(m.Copies[0])).raw("</b>")
-	if afterGap || m.Row == 0 || !sameSubject(j.thread.Rows[m.Row-1], m) {
-		w.raw(" ").text(clip(subjectOf(m.Copies[0]), 200))
-	}
-	if current {
-		w.raw(" <small>[this message]</small>")
-	}
-	w.raw("</a></li>")
-}
-
-// writeIndent writes the style that indents a message and, unless order is
-// negative, gives its place by date.
-func writeIndent(w *markup, m *archive.Message, order int) {
-	if order >= 0 {
-		w.raw(` style="--d:`).int(min(int(m.Depth), maxIndent)).raw(";--o:").int(order).raw(`"`)
-	} else if m.Depth > 0 {
-		w.raw(" style=--d:").int(min(int(m.Depth), maxIndent))
-	}
-}
-
-func (s *Site) writeAbsence(w *markup, m *archive.Message) {
-	switch {
-	case m.Removed:
-		w.raw("[removed]")
-	case s.HideIDs:
-		w.raw("[not found]")
-	default:
-		w.raw("[not found] ").text(clip(s.label(m), 300))
-	}
-}
-
-// sameSubject reports whether m's subject is that of another message, less "Re:".
-func sameSubject(other, m *archive.Message) bool {
-	if other == nil || !other.Published() {
-		return false
-	}
-	a, _ := message.TrimReply(other.Copies[0].Subject)
-	b, _ := message.TrimReply(m.Copies[0].Subject)
-	return a == b
-}
-
-// writeThreadLinks writes the size of the job's thread, and the other ways to read it.
-func (j *threadJob) writeThreadLinks(w *markup, at place, m *archive.Message) {
-	t, top := j.thread, Permalink(j.thread.Top())
-	w.int(t.Count)
-	if t.Count < len(t.Rows) {
-		w.raw("+")
-	}
-	if w.raw(" message"); len(t.Rows) > 1 {
-		w.raw("s")
-	}
-	if at.thread == nil {
-		flat := route.Thread(top, 1) + "#flat"
-		if t.Pages > 1 {
-			flat = route.FlatThread(top, 1)
+	next := 0
+	for _, i := range rows {
+		if i > next {
+			dst = appendGapRow(dst, at, &o.thread.Rows[next], i-next)
 		}
-		w.raw(" · ").link(flat, "flat").raw(` · <a href="`).url(threadURL(m)).raw("#").raw(m.Anchor()).raw(`" data-key=h>nested</a>`)
+		row, start := &o.thread.Rows[i], len(dst)
+		shareable := i == next && i != current && row.Published() && at.Thread == ""
+		if known, ok := o.shared[i]; ok && shareable {
+			dst = append(dst, known...)
+		} else if dst = o.appendRow(dst, at, row, i != next || !row.SameAsAbove, i == current); shareable {
+			o.shared[i] = bytes.Clone(dst[start:])
+		}
+		next = i + 1
 	}
-	if j.Downloads {
-		w.raw(" · ").link(top+route.ThreadMbox, "mbox.gz")
+	if rest := len(o.thread.Rows) - next; rest > 0 {
+		dst = appendGapRow(dst, at, &o.thread.Rows[next], rest)
 	}
-	if j.Layout != route.Minimal {
-		w.raw(" · ").link(top+route.ThreadFeed, "Atom feed")
-	}
-	w.raw(" · ").linkTo(t.First, "top")
+	return dst
 }

@@ -5,7 +5,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/percent"
+	"github.com/threadpress/threadpress/generator/internal/shell"
+	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
 // maxRecipients bounds the copies of one reply. No mail server takes more.
@@ -17,26 +21,26 @@ type reply struct {
 	recipients  []string // the first is for To
 }
 
-// replyTo returns the reply to a mail, or nil if there is no way to make one.
-func (s *Site) replyTo(one *mail) *reply {
-	if !s.Downloads || !slices.ContainsFunc(one.copy.Lists, func(name string) bool { return !s.list(name).Closed }) {
+// newReply returns the reply to a mail, or nil if there is no way to make one.
+func newReply(site *view.Site, c *content) *reply {
+	if !site.Downloads || !slices.ContainsFunc(c.copy.Lists, func(name string) bool { return !site.List(name).Closed }) {
 		return nil
 	}
-	r := &reply{id: one.ID, subject: clip(one.Subject, 1000)}
+	r := &reply{id: c.ID, subject: body.Clip(c.Subject, 1000)}
 	if len(r.subject) < 3 || !strings.EqualFold(r.subject[:3], "re:") {
 		r.subject = "Re: " + r.subject
 	}
-	r.recipients = make([]string, 0, min(len(one.To)+len(one.Cc)+2, maxRecipients))
-	r.add(one.From.Address)
-	for _, field := range [][]message.Address{one.To, one.Cc, one.ReplyTo} {
+	r.recipients = make([]string, 0, min(len(c.To)+len(c.Cc)+2, maxRecipients))
+	r.add(c.From.Address)
+	for _, field := range [][]message.Address{c.To, c.Cc, c.ReplyTo} {
 		for _, a := range field {
 			r.add(a.Address)
 		}
 	}
 	// The list may be in none of those: Pipermail keeps no To, and lists get Bcc.
-	r.add(one.ListAddress)
-	for _, name := range one.copy.Lists {
-		if list := s.list(name); !list.Closed {
+	r.add(c.ListAddress)
+	for _, name := range c.copy.Lists {
+		if list := site.List(name); !list.Closed {
 			r.add(list.Address)
 		}
 	}
@@ -54,71 +58,24 @@ func (r *reply) add(address string) {
 	}
 }
 
-func (r *reply) writeCommand(w *markup) {
-	w.raw("git send-email \\\n    --in-reply-to=").text(shellQuote(r.id))
-	for i, address := range r.recipients {
-		if i == 0 {
-			w.raw(" \\\n    --to=")
-		} else {
-			w.raw(" \\\n    --cc=")
-		}
-		w.text(shellQuote(address))
+// command is the reply as a shell command.
+func (r *reply) command() string {
+	lines := append(make([]string, 0, len(r.recipients)+3), "git send-email", "--in-reply-to="+shell.Quote(r.id), "--to="+shell.Quote(r.recipients[0]))
+	for _, address := range r.recipients[1:] {
+		lines = append(lines, "--cc="+shell.Quote(address))
 	}
-	w.raw(" \\\n    /path/to/YOUR_REPLY")
+	return strings.Join(append(lines, "/path/to/YOUR_REPLY"), " \\\n    ")
 }
 
-// writeMailto writes the reply as a link (RFC 6068).
-func (r *reply) writeMailto(w *markup, text string) {
-	w.raw(`<a href="mailto:`).mailto(r.recipients[0]).raw("?In-Reply-To=%3C").mailto(r.id).raw("%3E")
-	for i, address := range r.recipients[1:] {
-		if i == 0 {
-			w.raw("&amp;Cc=")
-		} else {
-			w.raw(",")
-		}
-		w.mailto(address)
+var inMailto = percent.Keeping("@.-_:")
+
+// mailto is the reply as a link (RFC 6068).
+func (r *reply) mailto() string {
+	link := inMailto.Append(append(make([]byte, 0, 1024), "mailto:"...), r.recipients[0])
+	link = append(inMailto.Append(append(link, "?In-Reply-To=%3C"...), r.id), "%3E"...)
+	separator := "&Cc="
+	for _, address := range r.recipients[1:] {
+		link, separator = inMailto.Append(append(link, separator...), address), ","
 	}
-	w.raw("&amp;Subject=").mailto(r.subject).raw(`">`).raw(text).raw("</a>")
-}
-
-// mailto appends untrusted text, as part of a mailto link.
-func (w *markup) mailto(s string) *markup {
-	const digits = "0123456789ABCDEF"
-	for i := range len(s) {
-		if c := s[i]; isAlphanumeric(c) || c == '@' || c == '.' || c == '-' || c == '_' || c == ':' {
-			w.html = append(w.html, c)
-		} else {
-			w.html = append(w.html, '%', digits[c>>4], digits[c&15])
-		}
-	}
-	return w
-}
-
-func isAlphanumeric(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
-
-// shellQuote makes one word of s for a POSIX shell. Control characters, which
-// a terminal might act on when they are pasted, are dropped.
-func shellQuote(s string) string {
-	if isShellWord(s) {
-		return s
-	}
-	s = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return -1
-		}
-		return r
-	}, s)
-	return "'" + shellQuoted.Replace(s) + "'"
-}
-
-// The backslash is taken out of the quotes too, for fish reads it within them.
-var shellQuoted = strings.NewReplacer("'", `'\''`, `\`, `'\\'`)
-
-func isShellWord(s string) bool {
-	for i := range len(s) {
-		if c := s[i]; !isAlphanumeric(c) && strings.IndexByte("@.-_+/", c) < 0 && (c != '=' || i == 0) {
-			return false
-		}
-	}
-	return s != ""
+	return string(inMailto.Append(append(link, "&Subject="...), r.subject))
 }

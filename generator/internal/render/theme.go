@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"html/template"
@@ -14,13 +13,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/threadpress/threadpress/generator/internal/cache"
+	"github.com/threadpress/threadpress/generator/internal/textfile"
 	"github.com/threadpress/threadpress/static"
 	"github.com/threadpress/threadpress/templates"
 )
 
 // pageTemplates define "main", and perhaps "head", for layout.html. The other
-// templates are parts, which all of them can use.
+// templates are parts, which all of them can use. A file parts/NAME.html defines "parts/NAME".
 var pageTemplates = []string{
 	"absent.html", "changes.html", "front.html", "help.html", "list.html", "message.html",
 	"mirror.html", "month.html", "page.html", "search.html", "series.html", "thread.html",
@@ -28,19 +27,19 @@ var pageTemplates = []string{
 
 // A Theme is the built-in templates and static files, less those that the site overrides.
 type Theme struct {
-	// Key changes whenever the pages would: with the templates, but not with most static files.
-	Key       cache.Key
-	static    map[string][]byte
-	templates map[string]*template.Template
+	// Templates has the name and the text of each template, in order.
+	Templates [][2]string
+	// Static has the files of the site's static folder.
+	Static map[string][]byte
 
-	ownMessagePage bool // the site has changed how a message's page is put together
+	parsed map[string]*template.Template
 }
 
 // LoadTheme reads a site's own templates and static files. Either folder may be empty or missing.
 func LoadTheme(templatesDir, staticDir string) (*Theme, error) {
-	t := &Theme{templates: map[string]*template.Template{}}
+	t := &Theme{parsed: map[string]*template.Template{}}
 	var err error
-	if t.static, _, err = overlay(static.Files, staticDir); err != nil {
+	if t.Static, _, err = overlay(static.Files, staticDir); err != nil {
 		return nil, err
 	}
 	sources, own, err := overlay(templates.Files, templatesDir)
@@ -54,18 +53,17 @@ func LoadTheme(templatesDir, staticDir string) (*Theme, error) {
 		}
 		return name
 	}
-	var sum cache.Sum
 	parts := template.New("").Option("missingkey=error")
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(sources)), func(name string) bool { return path.Ext(name) != ".html" })
 	for _, name := range names {
-		sum.String(name, string(sources[name]))
-		// A part can reach a message's page only by defining the layout's "head".
-		if builtIn, _ := templates.Files.ReadFile(name); !bytes.Equal(builtIn, sources[name]) {
-			t.ownMessagePage = t.ownMessagePage || name == "message.html" || name == "layout.html" ||
-				!slices.Contains(pageTemplates, name) && bytes.Contains(sources[name], []byte(`"head"`))
+		if own[name] {
+			if sources[name], err = textfile.Decode(file(name), sources[name]); err != nil {
+				return nil, err
+			}
 		}
+		t.Templates = append(t.Templates, [2]string{name, string(sources[name])})
 		if !slices.Contains(pageTemplates, name) {
-			if t.templates[name], err = parts.New(file(name)).Parse(string(sources[name])); err != nil {
+			if t.parsed[name], err = parts.New(file(name)).Parse(string(sources[name])); err != nil {
 				return nil, templateError(err)
 			}
 		}
@@ -78,17 +76,24 @@ func LoadTheme(templatesDir, staticDir string) (*Theme, error) {
 		if err != nil {
 			return nil, templateError(err)
 		}
-		t.templates[name] = set.Lookup(file("layout.html"))
+		t.parsed[name] = set.Lookup(file("layout.html"))
 	}
-	t.Key = sum.Key()
+	for _, part := range parts.Templates() {
+		if strings.HasPrefix(part.Name(), "parts/") {
+			t.parsed[part.Name()] = part
+		}
+	}
 	return t, nil
 }
 
 // HasCustomCSS reports whether the site has a style sheet of its own.
-func (t *Theme) HasCustomCSS() bool { return t.static["custom.css"] != nil }
+func (t *Theme) HasCustomCSS() bool { return t.Static["custom.css"] != nil }
 
-func (t *Theme) execute(w io.Writer, name string, data pageData) error {
-	return templateError(t.templates[name].Execute(w, data))
+func (t *Theme) execute(w io.Writer, name string, data any) error {
+	if t.parsed[name] == nil {
+		return templateError(fmt.Errorf("templates/%s.html does not define %[1]q", name))
+	}
+	return templateError(t.parsed[name].Execute(w, data))
 }
 
 func templateError(err error) error {

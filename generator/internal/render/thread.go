@@ -1,140 +1,207 @@
 package render
 
 import (
-	"context"
+	"html/template"
 	"slices"
-	"sync"
 
-	"github.com/threadpress/threadpress/generator/internal/archive"
-	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/render/mailtext"
 	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/scan"
+	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
-// keptBytes bounds the mail that a job keeps for its comments, pages and
-// downloads. What does not fit is read again for each.
-const keptBytes = 8 << 20
+// listedRows is the longest thread whose every page lists it whole, so that
+// each anchor leads somewhere without a script. Past it, site.js looks them up.
+const listedRows = 1000
 
-// A threadJob writes all the files of one thread, a page's worth at a time.
-type threadJob struct {
-	*Site
-	*buffers
-	ctx    context.Context
-	thread *archive.Thread
-	write  Write
-
-	kept      map[*archive.Copy]loaded
-	keptBytes int
-	reviews   map[*archive.Message]*reviewOf
-	summaries []string // by row
-
-	rowsFolder string // the pages that rows are good for
-	rows       map[int32]string
+// A threadWriter writes the pages of one thread.
+type threadWriter struct {
+	*Renderer
+	thread   *view.Thread
+	contents *contentReader
+	overview overview
+	write    Write
 }
 
-// buffers are reused from job to job.
-type buffers struct {
-	body                   body
-	mails                  []mail
-	row, part              markup
-	articles, listed, page []byte
-}
-
-var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
-
-func (s *Site) writeThread(ctx context.Context, t *archive.Thread, write Write) error {
-	j := &threadJob{
-		Site: s, buffers: spareBuffers.Get().(*buffers), ctx: ctx, thread: t, write: write,
-		kept:      make(map[*archive.Copy]loaded, min(t.Count, archive.PageMessages)),
-		reviews:   map[*archive.Message]*reviewOf{},
-		summaries: make([]string, len(t.Rows)),
-	}
-	defer spareBuffers.Put(j.buffers)
-	top := Permalink(t.Top())
-	for i, rows := range archive.Paginate(t.Rows) {
-		at := place{url: route.Thread(top, i+1), thread: t, page: int32(i + 1)}
-		if err := j.writeThreadPage(at, rows, i+1, int(t.Pages)); err != nil {
+// Thread writes a thread's pages, and what its layout has at each permalink.
+func (r *Renderer) Thread(t view.Thread, mail scan.Reader, write Write) error {
+	w := threadWriter{Renderer: r, thread: &t, contents: newContentReader(&t, mail), overview: overview{thread: &t, hideIDs: r.site.HideIDs}, write: write}
+	defer w.contents.close()
+	for i := range t.NestedPages {
+		if err := w.writePage(i+1, false); err != nil {
 			return err
 		}
 	}
-	if t.Pages > 1 {
-		if err := j.writeFlatPages(); err != nil {
-			return err
-		}
-	}
-	if err := j.writeThreadFeed(); err != nil {
-		return err
-	}
-	return j.writeDownloads()
-}
-
-// writeFlatPages gives a thread of several pages flat ones of its own, since a
-// style sheet can only reorder what is on one page.
-func (j *threadJob) writeFlatPages() error {
-	t := j.thread
-	pages := archive.Paginate(slices.SortedFunc(slices.Values(published(t.Rows)), archive.ByDate))
-	for i, rows := range pages {
-		at := place{url: route.FlatThread(Permalink(t.Top()), i+1), thread: t, shown: map[*archive.Message]bool{}}
-		for _, m := range rows {
-			at.shown[m] = true
-		}
-		if err := j.writeThreadPage(at, rows, i+1, len(pages)); err != nil {
+	// A style sheet can reorder only what is on one page, so a longer thread has flat pages too.
+	for i := range t.FlatPages {
+		if err := w.writePage(i+1, true); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func published(rows []*archive.Message) []*archive.Message {
-	return slices.DeleteFunc(slices.Clone(rows), func(m *archive.Message) bool { return !m.Published() })
-}
-
-// A loaded is a copy in both its forms.
-type loaded struct {
-	*message.Message
-	download []byte
-}
-
-// load reads a copy, unless the job has kept it.
-func (j *threadJob) load(c *archive.Copy) (l loaded, err error) {
-	if l, ok := j.kept[c]; ok {
-		return l, nil
+// writePage writes one page of the thread. On the way through the nested pages it
+// writes each message's own page too, so that the text is highlighted once.
+func (w *threadWriter) writePage(number int, flat bool) error {
+	t, top := w.thread, w.thread.Rows[0].Permalink
+	pages, folder, otherOrder := t.NestedPages, route.Thread(top, 1), route.FlatThread(top, 1)
+	if flat {
+		pages, folder, otherOrder = t.FlatPages, otherOrder, folder
 	}
-	if err := j.ctx.Err(); err != nil {
-		return l, err
-	}
-	if l.Message, l.download, err = j.reader.Both(c); err != nil {
-		return l, err
-	}
-	size := len(l.download) + len(l.Text)
-	for _, a := range l.Attachments {
-		size += len(a.Data) + len(a.Text)
-	}
-	if j.keptBytes+size <= keptBytes {
-		j.kept[c] = l
-		j.keptBytes += size
-	}
-	return l, nil
-}
-
-// writeFolder writes what lies in a message's own folder.
-func (j *threadJob) writeFolder(m *archive.Message, mails []mail) error {
-	for i := range mails {
-		for k, a := range mails[i].Attachments {
-			if err := j.write(m.Folder()+mails[i].names[k], a.Data); err != nil {
-				return err
-			}
+	rows, at := pages[number-1], route.Page{URL: route.Paged(folder, number), Thread: top}
+	if flat {
+		at.Shown = map[string]bool{}
+		for _, i := range rows {
+			at.Shown[t.Rows[i].Anchor] = true
 		}
 	}
-	switch {
-	case j.Layout == route.Minimal || !m.Published() && !m.Removed && m.Parent != nil:
-		return nil
-	case j.Layout == route.Compact:
-		return j.writeMessageForwarder(m)
-	case !m.Published():
-		return j.writeAbsentPage(m)
-	}
-	if err := j.writeMessagePage(m, mails); err != nil || !j.Downloads {
+	d := w.newDraft()
+	defer d.discard()
+	messages, err := w.articles(d, at, rows, !flat)
+	if err != nil {
 		return err
 	}
-	return j.writeRaw(m, mails)
+	summary, err := w.contents.summary(t.First)
+	if err != nil {
+		return err
+	}
+	listed := allRows(t)
+	if len(listed) > listedRows {
+		if listed = rows; flat {
+			listed = nil
+		}
+	}
+	first := &t.Rows[t.First]
+	page := view.ThreadPage{
+		Messages: messages,
+		Overview: d.build(func(dst []byte) []byte { return w.overview.append(dst, at, listed, view.None) }),
+		Links:    d.execute("parts/thread-links", w.threadLinks(at, first)),
+		Others:   d.execute("parts/other-threads", otherThreads(at, first)),
+		Pages:    view.Pager(at, folder, number, len(pages)),
+		Flat:     flat,
+	}
+	if page.Meta = w.meta(at, first, summary); len(t.NestedPages) > 1 {
+		page.Switch = at.Link(otherOrder)
+	}
+	return d.storePage(w.write, &page)
+}
+
+// articles returns the messages of a thread's page.
+func (w *threadWriter) articles(page *draft, at route.Page, rows []int, withPermalinks bool) (template.HTML, error) {
+	ranks := make([]int, len(rows))
+	for n, i := range rows {
+		ranks[n] = w.thread.Rows[i].Rank
+	}
+	slices.Sort(ranks)
+	start := len(page.html)
+	for _, i := range rows {
+		contents, err := w.contents.read(i)
+		if err == nil && withPermalinks {
+			err = w.writePermalink(i, contents)
+		}
+		if err != nil {
+			return "", err
+		}
+		order, _ := slices.BinarySearch(ranks, w.thread.Rows[i].Rank)
+		parts := w.newDraft()
+		page.execute("parts/article", w.article(parts, at, &w.thread.Rows[i], contents, order))
+		err = parts.err
+		if parts.discard(); err != nil {
+			return "", err
+		}
+	}
+	return page.since(start), nil
+}
+
+// article describes a message as a thread's page shows it.
+func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents []content, order int) *view.Article {
+	a := &view.Article{Anchor: row.Anchor, Depth: indent(row), Order: order}
+	if !row.Published() {
+		a.Absence = mailtext.Printable(absence(row, w.site.HideIDs))
+		return a
+	}
+	a.Author, a.Subject = mailtext.Printable(row.Copies[0].Author), mailtext.Printable(row.Copies[0].Subject)
+	a.Date, a.SameSubject = view.Minute(row.Date), row.SameAsParent
+	switch {
+	case w.thread.Layout.HasPermalinks():
+		a.Permalink = at.Link(row.Permalink)
+	case w.site.BaseURL != "":
+		a.Permalink = w.site.BaseURL + row.Permalink
+	default: // it takes a script to follow this permalink, so a script also makes the link
+		a.Permalink, a.ScriptedPermalink = at.LinkTo(row.Target), row.Permalink
+	}
+	if row.Parent != view.None {
+		a.Parent = at.LinkTo(w.thread.Rows[row.Parent].Target)
+	}
+	if row.Hashed && !w.site.HideIDs {
+		a.ID = mailtext.Printable(row.Label)
+	}
+	for i := range contents {
+		c := &contents[i]
+		mail := w.mail(d, at, row, contents, i)
+		// Recipients go by name alone. The reply link has their addresses, which
+		// would otherwise be a tenth of the page.
+		mail.From.Shown, mail.To.Shown, mail.Cc.Shown = mailboxes(c.From), names(c.To), names(c.Cc)
+		mail.Subject = mailtext.Printable(c.copy.Subject)
+		if r := newReply(&w.site, c); r != nil {
+			mail.Mailto = r.mailto()
+		}
+		a.Copies = append(a.Copies, mail)
+	}
+	return a
+}
+
+// mail describes what every page shows of one copy of a message.
+func (w *threadWriter) mail(d *draft, at route.Page, row *view.Row, contents []content, i int) view.Mail {
+	c := &contents[i]
+	mail := view.Mail{Differs: len(contents) > 1, Number: i + 1, Of: len(contents), Text: c.text(d, at), Attachments: c.attachments(d, at)}
+	for _, name := range c.copy.Lists[1:] {
+		mail.OtherLists = append(mail.OtherLists, view.Link{Text: name, URL: at.Link(route.URL(name + "/"))})
+	}
+	if row.Panel != view.None && i == 0 {
+		panel := &w.thread.Panels[row.Panel]
+		mail.Panel = d.panel(at, panel, panel.IsHead || at.Thread == "")
+	}
+	return mail
+}
+
+func (w *threadWriter) threadLinks(at route.Page, row *view.Row) *view.ThreadLinks {
+	t, top := w.thread, row.Thread
+	links := &view.ThreadLinks{Count: t.Count, Incomplete: t.Count < len(t.Rows), Several: len(t.Rows) > 1, Top: at.LinkTo(t.Rows[t.First].Target)}
+	if at.Thread == "" {
+		links.Flat, links.Nested = at.Link(route.Thread(top, 1)+"#flat"), at.Link(row.InThread())
+		if len(t.FlatPages) > 0 {
+			links.Flat = at.Link(route.FlatThread(top, 1))
+		}
+	}
+	if w.site.Downloads {
+		links.Mbox = at.Link(top + route.ThreadMbox)
+	}
+	if t.Layout.ThreadFeed {
+		links.Feed = at.Link(top + route.ThreadFeed)
+	}
+	return links
+}
+
+// otherThreads links to the index of a message's month, and to the newest threads.
+func otherThreads(at route.Page, row *view.Row) view.OtherThreads {
+	list, month := row.Copies[0].Lists[0], route.MonthOf(row.Date)
+	return view.OtherThreads{
+		Month: month, MonthURL: at.Link(route.URL(route.Month(list, month))),
+		ListURL: at.Link(route.URL(list + "/")), IsWayOut: at.Thread != "",
+	}
+}
+
+// meta describes a page that is about a published message.
+func (w *threadWriter) meta(at route.Page, row *view.Row, summary string) view.Meta {
+	c := &row.Copies[0]
+	meta := view.Meta{URL: at.URL, Title: c.Subject, List: c.Lists[0], Description: c.Author}
+	if summary != "" {
+		meta.Description += ": " + summary
+	}
+	if w.thread.Layout.ThreadFeed {
+		meta.Feed = row.Thread + route.ThreadFeed
+	}
+	return meta
 }

@@ -10,8 +10,12 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"encoding/hex"
+	"net/url"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/threadpress/threadpress/generator/internal/percent"
 )
 
 // Files in a message's or a list's folder.
@@ -29,13 +33,6 @@ const (
 
 // All is the name of the view over every list.
 const All = "all"
-
-// The layouts, from the largest to the smallest.
-const (
-	Full    = "full"
-	Compact = "compact"
-	Minimal = "minimal"
-)
 
 // Hash returns the start of an ID's SHA-256, of which hashed folders and anchors are made.
 func Hash(id string) [16]byte {
@@ -58,6 +55,9 @@ func FlatThread(folder string, page int) string { return Paged(folder+"t/flat/",
 // Month is a list's index of one month.
 func Month(list, month string) string { return list + "/" + month + "/" }
 
+// MonthOf names the month of a date.
+func MonthOf(date int64) string { return time.Unix(date, 0).UTC().Format("2006-01") }
+
 // Paged is the nth page, from 1, of the index in folder.
 func Paged(folder string, n int) string {
 	if n <= 1 {
@@ -79,7 +79,7 @@ func Plain(id string) bool {
 		return false
 	}
 	for i := range len(id) {
-		if c := id[i]; !unescaped[c] && c != '+' && c != '%' {
+		if c := id[i]; !inPath.Keeps(c) && c != '+' && c != '%' {
 			return false
 		}
 	}
@@ -117,31 +117,18 @@ func Reserved(name string) bool {
 	return strings.HasPrefix(name, "sitemap") && strings.HasSuffix(name, ".xml") || isDevice(name)
 }
 
-// unescaped holds the bytes that stand for themselves in a link. A plus sign
-// does not: S3 reads it as a space.
-var unescaped = func() (table [256]bool) {
-	for _, c := range "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._-=$@/" {
-		table[c] = true
-	}
-	return table
-}()
+// inPath holds the bytes that stand for themselves in a link. A plus sign does
+// not: S3 reads it as a space.
+var inPath = percent.Keeping("._-=$@/")
 
 // URL percent-encodes a path. The result needs no further escaping in a quoted
 // HTML or XML attribute, or in JSON.
-func URL(path string) string {
-	const digits = "0123456789ABCDEF"
-	var url []byte
-	done := 0
-	for i := range len(path) {
-		if c := path[i]; !unescaped[c] {
-			url = append(append(url, path[done:i]...), '%', digits[c>>4], digits[c&15])
-			done = i + 1
-		}
-	}
-	if done == 0 {
-		return path
-	}
-	return string(append(url, path[done:]...))
+func URL(path string) string { return inPath.Encode(path) }
+
+// Path is the file or folder that a [URL] names.
+func Path(link string) string {
+	path, _ := url.PathUnescape(link) // URL makes nothing that fails
+	return path
 }
 
 // AppendRelative appends the link from a page in the folder from to the URL
@@ -164,4 +151,7 @@ func AppendRelative(dst []byte, from, to string) []byte {
 }
 
 // Relative is [AppendRelative] as a string.
-func Relative(from, to string) string { return string(AppendRelative(nil, from, to)) }
+func Relative(from, to string) string {
+	var buffer [256]byte
+	return string(AppendRelative(buffer[:0], from, to))
+}

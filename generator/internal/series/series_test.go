@@ -12,6 +12,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/patch"
+	"github.com/threadpress/threadpress/generator/internal/scan"
 )
 
 // A mail is invented. Each is sent a second after the one before, plus wait.
@@ -25,32 +26,33 @@ type mail struct {
 	removed             bool
 }
 
-func copiesOf(mails []mail) []*archive.Copy {
-	var copies []*archive.Copy
+func copiesOf(mails []mail) []scan.Found {
+	var copies []scan.Found
 	date := int64(1_600_000_000)
 	for _, m := range mails {
 		date += 1 + m.wait
 		if m.from == "" {
 			m.from = "mira"
 		}
-		r := &archive.Record{ID: m.id, Date: date, Removed: m.removed}
+		r := &scan.Record{ID: m.id, Date: date, Removed: m.removed}
+		var references []string
 		if m.parent != "" {
-			r.References = []string{m.parent}
+			references = []string{m.parent}
 		}
 		if m.change != "" {
 			m.text += fmt.Sprintf("\n---\n--- a/%[1]s.c\n+++ b/%[1]s.c\n@@ -0,0 +1,2 @@\n+prepare_the(%[1]s);\n+adjust_the(%[1]s);\n", m.change)
 		}
 		if !m.removed {
 			r.From = message.Address{Name: m.from, Address: m.from + "@example.org"}
-			r.Subject, r.Author, r.Mentions = m.subject, xxh3.HashString(m.from), []uint64{archive.Mention(m.cites)}
-			r.Patch = patch.Inspect(&message.Message{Subject: m.subject, From: r.From, References: r.References, Text: m.text})
+			r.Subject, r.Author, r.Mentions = m.subject, xxh3.HashString(m.from), []uint64{scan.Mention(m.cites)}
+			r.Patch = patch.Inspect(&message.Message{Subject: m.subject, From: r.From, References: references, Text: m.text})
 		}
-		copies = append(copies, &archive.Copy{Record: r, Time: date})
+		copies = append(copies, scan.Found{Record: r, References: references, Time: date})
 	}
 	return copies
 }
 
-func arrange(copies []*archive.Copy) *Set {
+func arrange(copies []scan.Found) *Set {
 	return Arrange(archive.Arrange(copies, []string{"kiln"}, false))
 }
 
@@ -248,7 +250,7 @@ var oddShapes = map[string]struct {
 	"rerolls": {func(i, _ int) mail { return sent(fmt.Sprint(i), fmt.Sprint(i-1), fmt.Sprintf("[PATCH v%d 1/9]", i)) }, func(n int) int { return n }},
 }
 
-func oddCopies(n int, nth func(i, n int) mail) []*archive.Copy {
+func oddCopies(n int, nth func(i, n int) mail) []scan.Found {
 	mails := make([]mail, n)
 	for i := range mails {
 		mails[i] = nth(i, n)

@@ -9,7 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/threadpress/threadpress/generator/internal/host"
 	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/route"
 )
 
 // settingError is a value that its key cannot have. It matches fs.ErrInvalid,
@@ -37,8 +39,8 @@ func (c Config) checked() (Config, error) {
 		return c, badSetting("jobs", "jobs is %d; give 1 or more, or 0 for one a processor", c.Jobs)
 	}
 	if err := cmp.Or(
-		checkChoice("layout", c.Layout, "full", "compact", "minimal"),
-		checkChoice("host", c.Host, "github-pages", "cloudflare-pages", "netlify", "gitlab-pages"),
+		checkChoice("layout", c.Layout, route.LayoutNames()...),
+		checkChoice("host", c.Host, host.Names()...),
 		checkChoice("addresses", c.Addresses, "show", "hide", "hide-ids"),
 		checkChoice("headers", c.Headers, "essential", "all"),
 		checkNoBlank("show_addresses", c.ShowAddresses),

@@ -22,6 +22,7 @@ import (
 	"runtime"
 
 	"github.com/threadpress/threadpress/generator/internal/redact"
+	"github.com/threadpress/threadpress/generator/internal/route"
 )
 
 // Settings are all that a build needs to know besides the mail.
@@ -29,7 +30,7 @@ type Settings struct {
 	Title, Description string
 	// BaseURL is empty or ends in a slash.
 	BaseURL string
-	Layout  string
+	Layout  route.Layout
 	// Host is empty if the site has no limits to meet.
 	Host string
 	// Privacy always has its Addresses filled in.
@@ -49,6 +50,15 @@ type Settings struct {
 	Stdin         io.Reader
 	// Warnings tell of what is allowed but probably not meant.
 	Warnings []string
+}
+
+// ListNames returns the name of each list.
+func (s Settings) ListNames() []string {
+	names := make([]string, len(s.Lists))
+	for i, list := range s.Lists {
+		names[i] = list.Name
+	}
+	return names
 }
 
 // A List is one mailing list of the site.
@@ -90,11 +100,12 @@ func (c Config) Resolve() (Settings, error) {
 	if len(lists) == 1 {
 		defaultTitle = lists[0].Title
 	}
+	layout, _ := route.LayoutNamed(cmp.Or(c.Layout, route.Full.Name))
 	return Settings{
 		Title:       cmp.Or(c.Title, defaultTitle),
 		Description: c.Description,
 		BaseURL:     c.BaseURL,
-		Layout:      cmp.Or(c.Layout, "full"),
+		Layout:      layout,
 		Host:        c.Host,
 		Privacy: redact.Policy{
 			Addresses:     cmp.Or(c.Addresses, "show"),

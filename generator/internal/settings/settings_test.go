@@ -108,7 +108,7 @@ func TestResolveFillsDefaults(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := []string{c.Title, c.Lists[0].Title, c.Output, c.Layout, c.Privacy.Addresses, c.BaseURL}
+	got := []string{c.Title, c.Lists[0].Title, c.Output, c.Layout.Name, c.Privacy.Addresses, c.BaseURL}
 	if want := []string{"dev", "dev", "public", "full", "show", ""}; !reflect.DeepEqual(got, want) || !c.Search || c.Privacy.AllHeaders || c.Jobs < 1 {
 		t.Errorf("got %+v", c)
 	}

@@ -52,7 +52,15 @@ func lookup(label string) *codec {
 	if i := strings.IndexAny(label, " \t\"';,(*:"); i >= 0 {
 		label = label[:i]
 	}
-	switch label = strings.ToLower(label); label {
+	label = strings.ToLower(label)
+	if c := lookupExact(label); c != nil {
+		return c
+	}
+	return lookupExact(standardName(label))
+}
+
+func lookupExact(label string) *codec {
+	switch label {
 	case "":
 		return nil
 	case "us-ascii", "ascii", "ansi_x3.4-1968": // mailers say ASCII when they do not know

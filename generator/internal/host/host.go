@@ -1,0 +1,58 @@
+// Package host knows the free static hosts: what each limits, and the files
+// that tell it how to serve a site. docs/hosting.md gives the sources.
+package host
+
+import "slices"
+
+// A Host is a service that a site may be published on.
+type Host struct {
+	Name   string
+	Limits Footprint
+	// readsRules is set for a host that reads _headers and _redirects.
+	readsRules bool
+}
+
+// All has the limits of the free plans.
+var All = []Host{
+	{Name: "github-pages", Limits: Footprint{Bytes: 1e9, Largest: 100 << 20}},
+	{Name: "cloudflare-pages", Limits: Footprint{Files: 20_000, Largest: 25 << 20}, readsRules: true},
+	{Name: "netlify", Limits: Footprint{Widest: 54_000}, readsRules: true},
+	{Name: "gitlab-pages", Limits: Footprint{Bytes: 1e9, Entries: 200_000}},
+}
+
+// Names returns the name of each host.
+func Names() (names []string) {
+	for _, h := range All {
+		names = append(names, h.Name)
+	}
+	return names
+}
+
+// Named returns the host of that name, or else one with no limits.
+func Named(name string) Host {
+	if i := slices.IndexFunc(All, func(h Host) bool { return h.Name == name }); i >= 0 {
+		return All[i]
+	}
+	return Host{}
+}
+
+// Files returns the text of the files that instruct the host and crawlers, by path.
+func (h Host) Files(baseURL, basePath string, hasRaw bool) map[string]string {
+	files := map[string]string{".nojekyll": "", "robots.txt": "User-agent: *\nDisallow: " + basePath + "data/\n"}
+	if baseURL != "" {
+		files["robots.txt"] += "\nSitemap: " + baseURL + "sitemap.xml\n"
+	}
+	if !h.readsRules {
+		return files
+	}
+	files["_headers"] = "/*\n  X-Content-Type-Options: nosniff\n"
+	if hasRaw { // or it would be downloaded, not shown
+		for _, folder := range []string{"all", "id"} {
+			files["_headers"] += "/" + folder + "/:id/raw\n  Content-Type: text/plain; charset=utf-8\n"
+		}
+	}
+	// This spares clients that run no script lore's short form. LIST/ID/ is left
+	// to 404.html, since no rule can tell it from LIST/MONTH/.
+	files["_redirects"] = "/r/* /all/:splat 302\n"
+	return files
+}

@@ -1,0 +1,76 @@
+// Package lookup writes the table that static/locate.js reads: where the message
+// with an ID is, and where a path of an old server leads.
+//
+// The table is cut into shards by the first hex digits of each key's hash. A
+// shard is a JSON object that maps 12 hex digits of a hash to a value.
+package lookup
+
+import (
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/route"
+)
+
+// shardEntries is about the most that a shard holds.
+const shardEntries = 500
+
+// Digits returns how many hex digits name a shard of a table with so many entries.
+func Digits(entries int) int {
+	digits := 1
+	for entries>>(4*digits) > shardEntries {
+		digits++
+	}
+	return digits
+}
+
+// ShardOf returns the number of the shard that a hash belongs in.
+func ShardOf(hash [16]byte, digits int) int {
+	return int(binary.BigEndian.Uint32(hash[:]) >> (32 - 4*digits))
+}
+
+// OldPath returns the hash under which a path of an old server is entered.
+func OldPath(path string) [16]byte { return route.Hash("old " + strings.TrimSuffix(path, route.Index)) }
+
+// SitePath is the file that marks a site's root and describes its table.
+const SitePath = "data/site.json"
+
+// Site returns the content of [SitePath].
+func Site(digits int) []byte { return fmt.Appendf(nil, `{"threadpress":1,"digits":%d}`, digits) }
+
+// A Kind is the letter that starts a message's value, and says where its own page is.
+type Kind string
+
+// The kinds of entry.
+const (
+	Old    Kind = "" // a path of an old server
+	Plain  Kind = "p"
+	Hashed Kind = "h"
+	NoPage Kind = "n"
+)
+
+// An Entry is one line of the table.
+type Entry struct {
+	Hash [16]byte
+	Kind Kind
+	URL  string // from the site root; for a message, the page of its thread that shows it
+}
+
+// A Shard is one file of the table.
+type Shard struct {
+	Number, Digits int
+	Entries        []Entry // in the order of their hashes
+}
+
+// Write writes the shard.
+func (s Shard) Write(write func(path string, data []byte) error) error {
+	data := []byte{'{'}
+	for i, e := range s.Entries {
+		if i > 0 {
+			data = append(data, ",\n"...)
+		}
+		data = fmt.Appendf(data, `"%x":"%s%s"`, e.Hash[:6], e.Kind, e.URL) // a URL needs no escaping
+	}
+	return write(fmt.Sprintf("data/ids/%0*x.json", s.Digits, s.Number), append(data, '}'))
+}

@@ -1,0 +1,60 @@
+package plan
+
+import (
+	"github.com/threadpress/threadpress/generator/internal/markdown"
+	"github.com/threadpress/threadpress/generator/internal/redact"
+	"github.com/threadpress/threadpress/generator/internal/render"
+	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/settings"
+	"github.com/threadpress/threadpress/generator/internal/view"
+)
+
+// A Design is all that shapes a site, apart from its mail.
+type Design struct {
+	Settings view.Site // as pages may show them
+	Layout   route.Layout
+	Theme    *render.Theme
+	Pages    []markdown.Page
+	privacy  redact.Policy
+}
+
+// LoadDesign reads a site's templates, static files and Markdown pages.
+func LoadDesign(s settings.Settings) (d Design, err error) {
+	if d.Theme, err = render.LoadTheme(s.TemplatesDir, s.StaticDir); err != nil {
+		return d, err
+	}
+	if d.Pages, err = markdown.Load(s.ContentDir, s.ListNames()); err != nil {
+		return d, err
+	}
+	gate := redact.New(s.Privacy)
+	d.Layout, d.privacy = s.Layout, s.Privacy
+	d.Settings = view.Site{
+		Title: s.Title, Description: s.Description, BaseURL: s.BaseURL, Layout: s.Layout.Name, Host: s.Host, Search: s.Search,
+		Downloads: gate.Downloads(), ThreadFeeds: s.Layout.ThreadFeed, HideIDs: s.Privacy.HidesIDs(), CustomCSS: d.Theme.HasCustomCSS(),
+	}
+	for _, list := range s.Lists {
+		d.Settings.Lists = append(d.Settings.Lists, view.List{
+			Name: list.Name, Title: list.Title, Description: list.Description, Address: gate.Text(list.Address),
+			Closed: list.Closed, OldPipermail: list.OldPipermail, OldHyperKitty: list.OldHyperKitty,
+		})
+	}
+	for _, page := range d.Pages {
+		d.Settings.Pages = append(d.Settings.Pages, view.NavigationPage{Name: page.Name, URL: page.URL, Title: page.Title})
+	}
+	return d, nil
+}
+
+// Shared is all that jobs use beside their inputs. When it changes, every job runs again.
+type Shared struct {
+	Site      view.Site
+	Templates [][2]string
+	Privacy   redact.Policy
+}
+
+// Shared returns what the jobs of a site with this design share.
+func (d Design) Shared() Shared {
+	shared := Shared{d.Settings, d.Theme.Templates, d.privacy}
+	// A removal changes the inputs of the jobs that it touches, and need not redo the rest.
+	shared.Privacy.Remove, shared.Privacy.RemoveFrom = nil, nil
+	return shared
+}

@@ -1,0 +1,34 @@
+package plan
+
+import (
+	"github.com/threadpress/threadpress/generator/internal/host"
+	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/render"
+	"github.com/threadpress/threadpress/generator/internal/view"
+)
+
+// fixedJobs returns the jobs for the files that do not depend on the mail.
+func (p *planner) fixedJobs() []*job.Job {
+	static := p.Theme.Static
+	jobs := []*job.Job{
+		pageJob(p.writers, func() view.HelpPage {
+			return view.HelpPage{Frame: view.Frame{Meta: view.Meta{URL: "help/", Title: view.HelpTitle, Description: view.HelpDescription}}}
+		}),
+		job.New(0, func() render.NotFound {
+			return render.NotFound{Script: string(static["404.js"]), Style: string(static["404.css"])}
+		}, p.writeNotFound),
+	}
+	for _, page := range p.Pages {
+		jobs = append(jobs, pageJob(p.writers, func() view.OwnerPage {
+			return view.OwnerPage{Frame: view.Frame{Meta: view.Meta{URL: page.URL, Title: page.Title, Description: page.Description}}, Content: page.Content}
+		}))
+	}
+	for name, data := range static {
+		jobs = append(jobs, job.ForFile("static/"+name, data))
+	}
+	hasRaw := p.Settings.Downloads && p.layout.MessagePages
+	for path, text := range host.Named(p.Settings.Host).Files(p.Settings.BaseURL, p.Settings.BasePath(), hasRaw) {
+		jobs = append(jobs, job.ForFile(path, []byte(text)))
+	}
+	return jobs
+}

@@ -1,0 +1,74 @@
+package plan
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/view"
+)
+
+// The chart's scale in SVG units. It is stretched to the width of its box.
+const (
+	barWidth    = 10
+	chartHeight = 100
+	leastBars   = 24
+	longestGap  = 12 // empty months shown in a row, lest one absurd date squeeze the rest
+)
+
+type monthCount struct {
+	name  string
+	count int
+}
+
+// parseMonth reads a name that [route.MonthOf] made.
+func parseMonth(name string) (year int, month time.Month) {
+	year, _ = strconv.Atoi(name[:len(name)-3])
+	number, _ := strconv.Atoi(name[len(name)-2:])
+	return year, time.Month(number)
+}
+
+func monthTitle(name string) string { return view.MonthTitle(parseMonth(name)) }
+
+// chart lays out the messages a month, with each bar a link to its month's index in folder.
+func chart(at route.Page, folder string, months []monthCount) view.Chart {
+	most := 0
+	for _, m := range months {
+		most = max(most, m.count)
+	}
+	c := view.Chart{Height: chartHeight}
+	column, last := 0, 0
+	for i, m := range months {
+		year, month := parseMonth(m.name)
+		if i > 0 {
+			column += min(year*12+int(month)-last, longestGap+1)
+		}
+		last = year*12 + int(month)
+		left, height := column*barWidth, max(m.count*chartHeight/most, 3)
+		c.Bars = append(c.Bars, view.Bar{
+			URL: at.Link(folder + m.name + "/"), Month: monthTitle(m.name), Count: m.count,
+			Left: left, ColumnWidth: barWidth, X: left + 1, Y: chartHeight - height, Width: barWidth - 2, Height: height,
+		})
+	}
+	c.Width = max(column+1, leastBars) * barWidth
+	return c
+}
+
+// years lays out months as a calendar, newest year first.
+func years(at route.Page, folder string, months []monthCount) []view.Year {
+	var all []view.Year
+	for _, m := range slices.Backward(months) {
+		year, month := parseMonth(m.name)
+		if len(all) == 0 || all[len(all)-1].Year != year {
+			y := view.Year{Year: year}
+			for i := range y.Months {
+				y.Months[i].Name = time.Month(i + 1).String()[:3]
+			}
+			all = append(all, y)
+		}
+		cell := &all[len(all)-1].Months[month-1]
+		cell.URL, cell.Count = at.Link(folder+m.name+"/"), m.count
+	}
+	return all
+}

@@ -1,0 +1,159 @@
+package plan
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/body"
+	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/series"
+	"github.com/threadpress/threadpress/generator/internal/view"
+)
+
+// Bounds that keep the panels of a series from growing with its square.
+const (
+	panelPatches  = 40  // around the patch at hand
+	headPatches   = 500 // at the head of the series
+	panelVersions = 12  // on either side
+	rowTags       = 8   // on each patch but the one at hand
+	unfoldedPanel = 6
+)
+
+// panels describe where patches stand in their series.
+type panels struct {
+	links
+	site   *view.Site
+	series *series.Set
+	latest map[*series.Series]*series.Series // of each superseded one's chain
+}
+
+func newPanels(site Site, l links) panels {
+	p := panels{links: l, site: &site.Settings, series: site.Series, latest: map[*series.Series]*series.Series{}}
+	for _, last := range site.Series.All {
+		for v := last.Previous; last.Next == nil && v != nil; v = v.Previous {
+			p.latest[v] = last
+		}
+	}
+	return p
+}
+
+// threadPanels are the panels of one thread, which share much.
+type threadPanels struct {
+	panels
+	layout   route.Layout
+	bySeries map[*series.Series]view.Panel
+	rows     map[*series.Patch]view.Patch
+}
+
+func (p panels) forThread(layout route.Layout) *threadPanels {
+	return &threadPanels{p, layout, map[*series.Series]view.Panel{}, map[*series.Patch]view.Patch{}}
+}
+
+func (p *threadPanels) of(patch *series.Patch) view.Panel {
+	v := patch.Series
+	panel, ok := p.bySeries[v]
+	if !ok {
+		panel = p.ofSeries(v)
+		p.bySeries[v] = panel
+	}
+	panel.Patch, panel.IsCover, panel.IsHead = p.patch(patch, math.MaxInt), patch == v.Cover, patch.Message == v.Head
+	if !panel.IsHead && !p.layout.MessagePages { // only its first line is ever shown
+		panel.Versions, panel.Missing, panel.Apply = nil, nil, view.Apply{}
+	} else if len(v.Patches) > 1 || len(v.Patches) == 1 && v.Cover != nil {
+		p.list(&panel, patch)
+	}
+	return panel
+}
+
+// ofSeries describes what the panels of all of a series' patches have in common.
+func (p panels) ofSeries(v *series.Series) view.Panel {
+	missing := v.Missing()
+	missing = missing[:min(len(missing), panelPatches)]
+	panel := view.Panel{
+		Head: p.target(v.Head), Total: v.Total, Count: len(v.Patches), Version: versionName(v),
+		Missing: missing, MoreMissing: v.Total-len(v.Patches) > len(missing), Apply: p.apply(v),
+	}
+	version := func(other *series.Series) view.Version {
+		return view.Version{Name: versionName(other), Head: p.target(other.Head), Current: other == v}
+	}
+	if v.Previous != nil {
+		panel.Previous = versionName(v.Previous)
+	}
+	if v.Next != nil {
+		panel.Latest = version(p.latest[v])
+	}
+	other := v
+	for n := 0; n < panelVersions && other.Previous != nil; n++ {
+		other = other.Previous
+	}
+	for ; other != nil && len(panel.Versions) <= 2*panelVersions; other = other.Next {
+		panel.Versions = append(panel.Versions, version(other))
+	}
+	if other != nil {
+		panel.Versions = append(panel.Versions, panel.Latest)
+	}
+	return panel
+}
+
+// list gives a panel its rows.
+func (p *threadPanels) list(panel *view.Panel, current *series.Patch) {
+	v := current.Series
+	shown := v.Patches[:min(len(v.Patches), headPatches)]
+	if !panel.IsHead {
+		i, _ := slices.BinarySearchFunc(v.Patches, current.Index, func(q *series.Patch, index int) int { return q.Index - index })
+		first := max(min(i-panelPatches/2, len(v.Patches)-panelPatches), 0)
+		shown = v.Patches[first:min(first+panelPatches, len(v.Patches))]
+	}
+	panel.Partial, panel.Unfolded = len(shown) < len(v.Patches), panel.IsHead || len(shown) <= unfoldedPanel
+	panel.Listed = make([]view.Patch, 0, len(shown)+1)
+	if v.Cover != nil && !panel.IsCover {
+		panel.Listed = append(panel.Listed, view.Patch{Target: p.target(v.Cover.Message), Title: titleOf(v.Cover)})
+	}
+	for _, patch := range shown {
+		row, ok := p.rows[patch]
+		if !ok {
+			row = p.patch(patch, rowTags)
+			p.rows[patch] = row
+		}
+		panel.Listed = append(panel.Listed, row)
+	}
+}
+
+// patch describes a patch with at most so many of its tags.
+func (p panels) patch(patch *series.Patch, mostTags int) view.Patch {
+	shown := view.Patch{Target: p.target(patch.Message), Index: patch.Index, Title: titleOf(patch)}
+	if facts := patch.Message.Copies[0].Patch; facts != nil && patch != patch.Series.Cover {
+		shown.HasSize, shown.Added, shown.Removed = true, facts.Added, facts.Removed
+	}
+	verdicts := patch.Verdicts()
+	for _, t := range verdicts[:min(len(verdicts), mostTags)] {
+		tag, person, _ := strings.Cut(t.Line, ":")
+		if name, _, _ := strings.Cut(person, " <"); strings.TrimSpace(name) != "" {
+			person = name
+		}
+		shown.Tags = append(shown.Tags, view.Tag{Text: tag + ":" + body.Clip(person, 80), Source: p.target(t.Source)})
+	}
+	shown.MoreTags = len(verdicts) - len(shown.Tags)
+	return shown
+}
+
+// versionName tells a version from the others of its chain.
+func versionName(v *series.Series) string {
+	resent := v.Previous != nil && v.Previous.Version == v.Version && isRFC(v.Previous) == isRFC(v)
+	return view.VersionName(v.Version, isRFC(v), resent)
+}
+
+func isRFC(v *series.Series) bool {
+	facts := v.Head.Copies[0].Patch
+	return facts != nil && facts.Tag.RFC
+}
+
+// titleOf is a patch's subject without its tags.
+func titleOf(p *series.Patch) string {
+	c := p.Message.Copies[0]
+	if c.Patch == nil || c.Patch.Tag.Title == "" {
+		return subjectOf(c)
+	}
+	return body.Clip(c.Patch.Tag.Title, 300)
+}

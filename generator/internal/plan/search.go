@@ -1,0 +1,61 @@
+package plan
+
+import (
+	"encoding/hex"
+
+	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/search"
+	"github.com/threadpress/threadpress/generator/internal/view"
+)
+
+// searchJobs returns a job for each segment of the index, and one for the search
+// page, which carries their summaries.
+func (p *planner) searchJobs() []*job.Job {
+	if !p.Settings.Search {
+		return nil
+	}
+	dates := make([]int64, len(p.Archive.Messages))
+	for i, m := range p.Archive.Messages {
+		dates[i] = m.Date
+	}
+	var segments []*job.Job
+	for _, segment := range search.Plan(dates) {
+		messages := p.Archive.Messages[segment.Start:segment.End]
+		segments = append(segments, job.New(len(messages)/2, func() search.Input {
+			in := search.Input{Name: segment.Name, Entries: make([]search.Entry, len(messages))}
+			for i, m := range messages {
+				in.Entries[i] = p.searchEntry(m)
+			}
+			return in
+		}, p.writeSegment))
+	}
+	page := job.New(0, func() searchFiles {
+		in := searchFiles{Meta: view.Meta{URL: "search/", Title: view.SearchTitle, Description: view.SearchDescription(p.Settings.Title), NoIndex: true}}
+		for _, segment := range segments {
+			in.Summaries = append(in.Summaries, segment.Note())
+		}
+		return in
+	}, p.writeSearchPage)
+	return append([]*job.Job{page.After(segments...)}, segments...)
+}
+
+func (p *planner) searchEntry(m *archive.Message) search.Entry {
+	to, patch := p.target(m), p.Series.Of(m)
+	e := search.Entry{
+		Date: m.Date, URL: to.Permalink, Page: to.TextPage(), Anchor: to.Anchor,
+		Thread: hex.EncodeToString(m.Thread.Top().Hash[:5]), IsPatch: patch != nil && patch != patch.Series.Cover,
+	}
+	if !p.Settings.HideIDs {
+		e.ID = m.ID
+	}
+	for _, list := range p.Settings.Lists {
+		if m.In(list.Name) {
+			e.Lists = append(e.Lists, list.Name)
+		}
+	}
+	for _, c := range m.Copies {
+		e.Copies = append(e.Copies, p.Archive.Ref(c))
+	}
+	return e
+}

@@ -1,0 +1,99 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/feed"
+	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/view"
+)
+
+// threadJobs returns a job for each thread, in the archive's order.
+func (p *planner) threadJobs() []*job.Job {
+	jobs := make([]*job.Job, len(p.Archive.Threads))
+	for i, t := range p.Archive.Threads {
+		jobs[i] = job.New(t.Count, func() threadFiles { return p.threadFiles(t) }, p.writeThread)
+	}
+	return jobs
+}
+
+func (p *planner) threadFiles(t *archive.Thread) threadFiles {
+	byDate := slices.SortedFunc(slices.Values(t.Rows), archive.ByDate)
+	files := threadFiles{Pages: p.thread(t, byDate), Attachments: p.attachments(t), Mboxes: p.threadMboxes(t)}
+	if p.layoutOf(t).ThreadFeed {
+		files.Feeds = []feed.File{p.threadFeed(t, published(byDate))}
+	}
+	return files
+}
+
+func published(rows []*archive.Message) []*archive.Message {
+	return slices.DeleteFunc(slices.Clone(rows), func(m *archive.Message) bool { return !m.Published() })
+}
+
+// thread describes a thread's pages.
+func (p *planner) thread(t *archive.Thread, byDate []*archive.Message) view.Thread {
+	v := view.Thread{Layout: p.layoutOf(t), Rows: make([]view.Row, len(t.Rows)), First: int(t.First.Row), Count: t.Count}
+	panels := p.panels.forThread(v.Layout)
+	for i, m := range t.Rows {
+		v.Rows[i] = p.row(m)
+		if patch := p.Series.Of(m); patch != nil {
+			v.Rows[i].Panel, v.Panels = len(v.Panels), append(v.Panels, panels.of(patch))
+		}
+	}
+	for i := len(v.Rows) - 1; i > 0; i-- {
+		parent := &v.Rows[v.Rows[i].Parent]
+		parent.End = max(parent.End, v.Rows[i].End)
+	}
+	for rank, m := range byDate {
+		v.Rows[m.Row].Rank = rank
+	}
+	if v.NestedPages = paginate(t.Rows); t.Pages > 1 {
+		v.FlatPages = paginate(published(byDate))
+	}
+	return v
+}
+
+func paginate(rows []*archive.Message) (pages [][]int) {
+	for _, page := range archive.Paginate(rows) {
+		numbers := make([]int, len(page))
+		for i, m := range page {
+			numbers[i] = int(m.Row)
+		}
+		pages = append(pages, numbers)
+	}
+	return pages
+}
+
+func (p *planner) row(m *archive.Message) view.Row {
+	row := view.Row{
+		Target: p.target(m), Label: view.HiddenID, Hashed: m.Hashed, Removed: m.Removed, Date: m.Date,
+		Depth: int(m.Depth), End: int(m.Row) + 1, Parent: view.None, Panel: view.None,
+	}
+	if !p.Settings.HideIDs {
+		row.Label = "<" + m.ID + ">"
+	}
+	if m.Parent != nil {
+		row.Parent = int(m.Parent.Row)
+		row.SameAsParent, row.SameAsAbove = sameSubject(m.Parent, m), sameSubject(m.Thread.Rows[m.Row-1], m)
+	}
+	for _, c := range m.Copies {
+		shown := view.Copy{Mail: p.Archive.Ref(c), Subject: subjectOf(c), Author: authorOf(c), Lists: c.Lists}
+		for _, mention := range shown.Mail.Held {
+			shown.Mentioned = append(shown.Mentioned, p.target(p.Archive.Mentioned(mention)))
+		}
+		row.Copies = append(row.Copies, shown)
+	}
+	return row
+}
+
+// sameSubject reports whether two messages have one subject, less "Re:".
+func sameSubject(a, b *archive.Message) bool {
+	if !a.Published() || !b.Published() {
+		return false
+	}
+	x, _ := message.TrimReply(a.Copies[0].Subject)
+	y, _ := message.TrimReply(b.Copies[0].Subject)
+	return x == y
+}

@@ -1,0 +1,115 @@
+package plan
+
+import (
+	"context"
+
+	"github.com/threadpress/threadpress/generator/internal/download"
+	"github.com/threadpress/threadpress/generator/internal/feed"
+	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/lookup"
+	"github.com/threadpress/threadpress/generator/internal/render"
+	"github.com/threadpress/threadpress/generator/internal/scan"
+	"github.com/threadpress/threadpress/generator/internal/search"
+	"github.com/threadpress/threadpress/generator/internal/view"
+)
+
+// writers do the work of each kind of job. They have no way to the archive.
+type writers struct {
+	pages *render.Renderer
+	store *scan.Store
+}
+
+// threadFiles are all the files of one thread. They are one job so that its mail is decoded once.
+type threadFiles struct {
+	Pages       view.Thread
+	Attachments []download.Attachments
+	Mboxes      []download.Mbox
+	Feeds       []feed.File
+}
+
+func (w writers) writeThread(ctx context.Context, in threadFiles, out *job.Output) error {
+	mail := w.store.KeepingReader(ctx)
+	if err := w.pages.Thread(in.Pages, mail, out.Write); err != nil {
+		return err
+	}
+	for _, files := range in.Attachments {
+		if err := files.Write(mail, out); err != nil {
+			return err
+		}
+	}
+	for _, file := range in.Mboxes {
+		if err := file.Write(mail, out); err != nil {
+			return err
+		}
+	}
+	for _, file := range in.Feeds {
+		if err := file.Write(mail, out.Write); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w writers) writeChanges(ctx context.Context, in view.Comparison, out *job.Output) error {
+	return w.pages.Changes(in, w.store.Reader(ctx), out.Write)
+}
+
+func (w writers) writeMbox(ctx context.Context, in download.Mbox, out *job.Output) error {
+	return in.Write(w.store.Reader(ctx), out)
+}
+
+func (w writers) writeFeed(ctx context.Context, in feed.File, out *job.Output) error {
+	return in.Write(w.store.Reader(ctx), out.Write)
+}
+
+func (w writers) writeForwarder(_ context.Context, in view.Forwarder, out *job.Output) error {
+	return w.pages.Forwarder(in, out.Write)
+}
+
+func (w writers) writeNotFound(_ context.Context, in render.NotFound, out *job.Output) error {
+	return w.pages.NotFound(in, out.Write)
+}
+
+// writeSegment leaves the segment's summary as its note.
+func (w writers) writeSegment(ctx context.Context, in search.Input, out *job.Output) (err error) {
+	out.Note, err = in.Write(ctx, w.store.Reader(ctx), out.Write)
+	return err
+}
+
+// searchFiles are the search page and the manifest of the index.
+type searchFiles struct {
+	Meta      view.Meta
+	Summaries [][]byte
+}
+
+func (w writers) writeSearchPage(_ context.Context, in searchFiles, out *job.Output) error {
+	manifest, files := search.Manifest(in.Summaries)
+	for path, data := range files {
+		if err := out.Write(path, data); err != nil {
+			return err
+		}
+	}
+	return w.pages.Page(&view.SearchPage{Frame: view.Frame{Meta: in.Meta}, Index: manifest}, out.Write)
+}
+
+// A sitemap lists URLs that are relative to Base.
+type sitemap struct {
+	Path, Base string
+	URLs       []string
+}
+
+func writeSitemap(_ context.Context, in sitemap, out *job.Output) error {
+	return out.Write(in.Path, feed.Sitemap(in.Base, in.URLs))
+}
+
+func writeShard(_ context.Context, in lookup.Shard, out *job.Output) error {
+	return in.Write(out.Write)
+}
+
+// pageJob is the job for a page that needs no mail.
+func pageJob[Data any, Page interface {
+	*Data
+	view.Page
+}](w writers, input func() Data) *job.Job {
+	return job.New(0, input, func(_ context.Context, data Data, out *job.Output) error { return w.pages.Page(Page(&data), out.Write) })
+}

@@ -1,0 +1,180 @@
+package render
+
+import (
+	"cmp"
+	"html/template"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/threadpress/threadpress/generator/internal/body"
+	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/patch"
+	"github.com/threadpress/threadpress/generator/internal/render/mailtext"
+	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/scan"
+	"github.com/threadpress/threadpress/generator/internal/view"
+)
+
+const (
+	shownText = 32 << 10 // a longer text attachment is only for download,
+	shownDiff = 2 << 20  // unless it is a diff
+)
+
+// A content is one copy of a message, decoded and highlighted, and ready to
+// stand on any page.
+type content struct {
+	*message.Message
+	copy  *view.Copy
+	body  *passage
+	notes []note
+	files []attachedFile
+}
+
+type attachedFile struct {
+	view.Attachment          // with its URL from the site root
+	text            string   // if it is shown, and is no diff
+	diff            *passage // if it is one
+}
+
+// A passage is highlighted text. Most has no link that depends on the page, and
+// is written only once.
+type passage struct {
+	mailtext.Text
+	html     []byte
+	reusable bool
+}
+
+// A contentReader reads the messages of one thread, one at a time.
+type contentReader struct {
+	thread   *view.Thread
+	mail     scan.Reader
+	reviews  map[int]*rowReview
+	passages []*passage // of the message at hand
+}
+
+var sparePassages = sync.Pool{New: func() any { return new(passage) }}
+
+func newContentReader(t *view.Thread, mail scan.Reader) *contentReader {
+	return &contentReader{thread: t, mail: mail, reviews: map[int]*rowReview{}}
+}
+
+// close ends the life of the contents that were last read.
+func (r *contentReader) close() {
+	for _, p := range r.passages {
+		sparePassages.Put(p)
+	}
+	r.passages = r.passages[:0]
+}
+
+func (r *contentReader) highlight(text string, files []patch.File, options mailtext.Options) *passage {
+	p := sparePassages.Get().(*passage)
+	p.Set(text, files, options)
+	p.reusable = false
+	r.passages = append(r.passages, p)
+	return p
+}
+
+// summary returns the first words of a published row.
+func (r *contentReader) summary(i int) (string, error) {
+	decoded, err := r.mail.Message(r.thread.Rows[i].Copies[0].Mail)
+	if err != nil {
+		return "", err
+	}
+	return body.Summary(decoded.Text), nil
+}
+
+// read returns the copies of a row. They are good until the next call.
+func (r *contentReader) read(i int) ([]content, error) {
+	r.close()
+	row := &r.thread.Rows[i]
+	contents := make([]content, len(row.Copies))
+	attachments := 0
+	for n := range contents {
+		decoded, err := r.mail.Message(row.Copies[n].Mail)
+		if err != nil {
+			return nil, err
+		}
+		c := content{Message: decoded, copy: &row.Copies[n]}
+		files, options := patch.Parse(decoded.Text), mailtext.Options{Anchor: row.Anchor}
+		if n > 0 {
+			options.Anchor += "-c" + strconv.Itoa(n+1)
+		} else if reviewed, err := r.review(i, decoded.Text, files); err != nil {
+			return nil, err
+		} else if reviewed != nil {
+			c.notes, options.QuotedFile = reviewed.notes, reviewed.quotedFile
+		}
+		c.body = r.highlight(decoded.Text, files, options)
+		for _, a := range decoded.Attachments {
+			attachments++
+			c.files = append(c.files, r.attach(row, attachments, a))
+		}
+		contents[n] = c
+	}
+	return contents, nil
+}
+
+func (r *contentReader) attach(row *view.Row, number int, a message.Attachment) attachedFile {
+	name := route.Attachment(number, a.Name, a.MediaType, a.Data, a.Text != "")
+	file := attachedFile{Attachment: view.Attachment{
+		URL: row.Permalink + name, Name: mailtext.Printable(cmp.Or(a.Name, name)),
+		MediaType: mailtext.Printable(a.MediaType), Size: humanize.Bytes(uint64(len(a.Data))), IsImage: route.IsImage(name),
+	}}
+	if file.IsImage || len(a.Text) > shownDiff {
+		return file
+	}
+	if diffs := patch.Parse(a.Text); len(diffs) > 0 {
+		file.IsDiff, file.diff = true, r.highlight(a.Text, diffs, mailtext.Options{Anchor: row.Anchor + "-a" + strconv.Itoa(number)})
+	} else if len(a.Text) <= shownText {
+		file.text = a.Text
+	}
+	return file
+}
+
+// text returns the copy's text as it stands on one page.
+func (c *content) text(d *draft, at route.Page) template.HTML {
+	inserts := make([]mailtext.Insert, len(c.notes))
+	for i, n := range c.notes {
+		inserts[i] = mailtext.Insert{At: n.at, HTML: string(d.note(at, n))}
+	}
+	return c.passage(d, at, c.body, inserts)
+}
+
+// attachments returns the copy's attachments as they stand on one page.
+func (c *content) attachments(d *draft, at route.Page) []view.Attachment {
+	var all []view.Attachment
+	for _, file := range c.files {
+		a := file.Attachment
+		if a.URL = at.Link(a.URL); file.diff != nil {
+			a.Text = c.passage(d, at, file.diff, nil)
+		} else {
+			a.Text = d.build(func(dst []byte) []byte {
+				return mailtext.AppendLinked(dst, file.text, func(id string) string { return c.linkToID(at, id) })
+			})
+		}
+		all = append(all, a)
+	}
+	return all
+}
+
+func (c *content) passage(d *draft, at route.Page, p *passage, inserts []mailtext.Insert) template.HTML {
+	if !p.reusable {
+		p.reusable = len(inserts) == 0
+		p.html = p.Append(p.html[:0], func(id string) string {
+			link := c.linkToID(at, id)
+			p.reusable = p.reusable && link == ""
+			return link
+		}, inserts)
+	}
+	return d.build(func(dst []byte) []byte { return append(dst, p.html...) })
+}
+
+// linkToID returns the link to the message that an ID in the text names, or "".
+func (c *content) linkToID(at route.Page, id string) string {
+	if i := slices.Index(c.copy.Mail.Held, scan.Mention(id)); i >= 0 {
+		return at.LinkTo(c.copy.Mentioned[i])
+	}
+	return ""
+}

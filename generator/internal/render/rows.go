@@ -1,0 +1,84 @@
+package render
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/threadpress/threadpress/generator/internal/body"
+	"github.com/threadpress/threadpress/generator/internal/render/mailtext"
+	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/view"
+)
+
+// This file writes the rows of a thread's overview and of a series' panel. Every
+// message's page repeats those of its neighbours, so they number many times the
+// messages, and a template takes too long over them: see BenchmarkRows.
+
+func appendAll(dst []byte, html ...string) []byte {
+	for _, s := range html {
+		dst = append(dst, s...)
+	}
+	return dst
+}
+
+// appendLink appends a link to a message. attributes is empty or ends in a space.
+func appendLink(dst []byte, at route.Page, attributes string, to route.Target, text string) []byte {
+	dst = at.AppendLink(appendAll(dst, "<a ", attributes, `href="`), to, "")
+	return append(mailtext.AppendEscaped(append(dst, `">`...), text), "</a>"...)
+}
+
+func (o *overview) appendRow(dst []byte, at route.Page, row *view.Row, withSubject, current bool) []byte {
+	if dst = append(dst, "<li"...); row.Depth > 0 {
+		dst = appendAll(dst, " style=--d:", strconv.Itoa(indent(row)))
+	}
+	if at.Thread != "" && !at.Shows(row.Target) {
+		// The anchor works from every page of the thread: here it leads on.
+		dst = appendAll(dst, ` id="`, row.Anchor, `"`)
+	}
+	switch {
+	case !row.Published():
+		return append(mailtext.AppendEscaped(append(dst, " class=no>"...), absence(row, o.hideIDs)), "</li>"...)
+	case current:
+		dst = appendAll(dst, ` aria-current=true><a href="#`, row.Anchor)
+	default:
+		dst = at.AppendLink(append(dst, `><a href="`...), row.Target, "")
+	}
+	dst = time.Unix(row.Date, 0).UTC().AppendFormat(append(dst, `"><time>`...), view.MinuteLayout)
+	dst = append(mailtext.AppendEscaped(append(dst, "</time> <b>"...), row.Copies[0].Author), "</b>"...)
+	if withSubject {
+		dst = mailtext.AppendEscaped(append(dst, ' '), body.Clip(row.Copies[0].Subject, 200))
+	}
+	if current {
+		dst = appendAll(dst, " <small>", view.CurrentRow, "</small>")
+	}
+	return append(dst, "</a></li>"...)
+}
+
+func appendGapRow(dst []byte, at route.Page, first *view.Row, rows int) []byte {
+	return appendAll(dst, `<li class=gap><a href="`, at.Link(first.InThread()), `">`, view.MoreRows(rows), "</a></li>")
+}
+
+func appendPatchRows(dst []byte, at route.Page, patches []view.Patch, currentAnchor string) []byte {
+	for i := range patches {
+		p := &patches[i]
+		if dst = appendAll(dst, "<li value=", strconv.Itoa(p.Index)); p.Anchor == currentAnchor {
+			dst = append(dst, " aria-current=true"...)
+		}
+		dst = append(appendScore(appendLink(append(dst, '>'), at, "", p.Target, p.Title), at, p), "</li>"...)
+	}
+	return dst
+}
+
+// appendScore appends a patch's size and review tags, each linked to the mail that gave it.
+func appendScore(dst []byte, at route.Page, p *view.Patch) []byte {
+	if p.HasSize {
+		dst = appendAll(dst, " <span class=sz><b class=ga>+", strconv.Itoa(p.Added), "</b> <b class=gr>−", strconv.Itoa(p.Removed), "</b></span>")
+	}
+	for _, tag := range p.Tags {
+		dst = appendLink(append(dst, ' '), at, "class=tg ", tag.Source, tag.Text)
+	}
+	if p.MoreTags > 0 {
+		dst = appendAll(dst, " ", view.MoreTags(p.MoreTags))
+	}
+	return dst
+}

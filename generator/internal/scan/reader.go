@@ -1,0 +1,172 @@
+package scan
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/redact"
+	"github.com/threadpress/threadpress/generator/internal/source"
+)
+
+// A Ref names a mail for a [Reader]. It is a plain value, and equal Refs read
+// as equal messages.
+type Ref struct {
+	Key Key
+	// Held has those of the mail's Mentions that name a published message.
+	// Hiding addresses must not take them for addresses.
+	Held []uint64
+}
+
+// A Reader reads mail again, as it may be published. It is for one goroutine.
+type Reader interface {
+	Message(Ref) (*message.Message, error)
+	// Download returns the mail's bytes, with the headers that may be published.
+	Download(Ref) ([]byte, error)
+}
+
+// A Store is the one way from a source's bytes to the site, and leads through
+// the privacy gate. It cannot read a mail that the gate removed. It is safe for
+// concurrent use.
+type Store struct {
+	sources   *source.Store
+	gate      *redact.Gate
+	charsets  []string // by list
+	locations map[Key]location
+}
+
+// A location is where a mail lies, and what decoding it needs to know.
+type location struct {
+	source.Locator
+	arrival int64
+	list    int32
+}
+
+// Close lets go of the sources.
+func (s *Store) Close() { _ = s.sources.Close() } // it has only read
+
+// Reader returns a reader that fails once ctx is done.
+func (s *Store) Reader(ctx context.Context) Reader { return reader{s, ctx} }
+
+// KeepingReader is [Store.Reader] for a job that asks for each mail several
+// times. Its callers must not change what it returns.
+func (s *Store) KeepingReader(ctx context.Context) Reader {
+	return &keepingReader{reader: reader{s, ctx}, kept: map[Key]keptMail{}}
+}
+
+type readBuffer [256 << 10]byte
+
+// Each message is read several times, and a buffer that is still in the
+// processor's cache is the cheapest place for it.
+var readBuffers = sync.Pool{New: func() any { return new(readBuffer) }}
+
+// parse decodes a mail as it was sent, and makes its download if asked.
+func (s *Store) parse(at location, withDownload bool) (m *message.Message, download []byte, err error) {
+	buffer := readBuffers.Get().(*readBuffer)
+	defer readBuffers.Put(buffer)
+	raw, err := s.sources.Read(at.Locator, buffer[:0])
+	if err != nil {
+		return nil, nil, err
+	}
+	m = message.Parse(raw, message.Options{Charset: s.charsets[at.list], Arrival: timeOf(at.arrival)})
+	if withDownload {
+		download = s.gate.Download(raw)
+	}
+	if len(raw) < len(buffer) {
+		for i, a := range m.Attachments { // only these can share memory with raw
+			m.Attachments[i].Data = bytes.Clone(a.Data)
+		}
+	}
+	return m, download, nil
+}
+
+type reader struct {
+	store *Store
+	ctx   context.Context
+}
+
+var errWithheld = errors.New("the privacy settings withhold a mail that the build asked for; please report this as a bug")
+
+func (r reader) locate(ref Ref) (location, error) {
+	at, ok := r.store.locations[ref.Key]
+	if !ok {
+		return at, errWithheld
+	}
+	return at, r.ctx.Err()
+}
+
+func (r reader) Message(ref Ref) (*message.Message, error) {
+	m, _, err := r.read(ref, false)
+	return m, err
+}
+
+func (r reader) read(ref Ref, withDownload bool) (m *message.Message, download []byte, err error) {
+	at, err := r.locate(ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	if m, download, err = r.store.parse(at, withDownload); err == nil {
+		r.store.gate.Hide(m, func(id string) bool { return slices.Contains(ref.Held, Mention(id)) })
+	}
+	return m, download, err
+}
+
+func (r reader) Download(ref Ref) ([]byte, error) {
+	if !r.store.gate.Downloads() {
+		return nil, errWithheld
+	}
+	at, err := r.locate(ref)
+	if err != nil {
+		return nil, err
+	}
+	buffer := readBuffers.Get().(*readBuffer)
+	defer readBuffers.Put(buffer)
+	raw, err := r.store.sources.Read(at.Locator, buffer[:0])
+	if err != nil {
+		return nil, err
+	}
+	return r.store.gate.Download(raw), nil
+}
+
+// keptBytes bounds the mail that a keepingReader holds. What does not fit is read again.
+const keptBytes = 8 << 20
+
+type keepingReader struct {
+	reader
+	kept  map[Key]keptMail
+	bytes int
+}
+
+type keptMail struct {
+	message  *message.Message
+	download []byte // nil where the site offers none
+}
+
+func (r *keepingReader) Message(ref Ref) (*message.Message, error) {
+	if kept, ok := r.kept[ref.Key]; ok {
+		return kept.message, r.ctx.Err()
+	}
+	m, download, err := r.read(ref, r.store.gate.Downloads() && r.bytes < keptBytes)
+	if err != nil {
+		return nil, err
+	}
+	size := len(download) + len(m.Text)
+	for _, a := range m.Attachments {
+		size += len(a.Data) + len(a.Text)
+	}
+	if r.bytes+size <= keptBytes {
+		r.kept[ref.Key] = keptMail{m, download}
+		r.bytes += size
+	}
+	return m, nil
+}
+
+func (r *keepingReader) Download(ref Ref) ([]byte, error) {
+	if download := r.kept[ref.Key].download; download != nil {
+		return download, r.ctx.Err()
+	}
+	return r.reader.Download(ref)
+}

@@ -1,0 +1,126 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/threadpress/threadpress/generator/internal/link"
+	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/patch"
+	"github.com/threadpress/threadpress/generator/internal/redact"
+	"github.com/threadpress/threadpress/generator/internal/state"
+)
+
+// A Key identifies a mail's bytes, and all else that decides how they are read.
+type Key = state.Key
+
+// A Record is what is kept of one mail, after the privacy gate. A removed mail
+// keeps only ID, Date and Digest.
+type Record struct {
+	ID          string
+	Subject     string
+	From        message.Address
+	Author      uint64   // hash of the sender's address in lower case; it survives hiding
+	Date        int64    // Unix seconds; 0 when the mail gives no usable date
+	Arrival     int64    // likewise
+	Digest      [16]byte // equal in copies that do not really differ
+	Size        int      // bytes of text that a page shows
+	Attachments []int    // the bytes of each
+	Mentions    []uint64 // the [Mention] of each thing in the text that may be a Message-ID
+	Patch       *patch.Facts
+	Removed     bool
+}
+
+// Mention is the short form in which a record keeps a possible Message-ID.
+func Mention(id string) uint64 { return xxh3.HashString(id) }
+
+// maxMentions is how many possible Message-IDs are kept of one text.
+const maxMentions = 256
+
+// An Entry is all that a scan learns from one mail's bytes, and what the cache keeps.
+type Entry struct {
+	// Record is apart from the rest, so that only it need stay in memory.
+	Record     *Record
+	References []string
+	Problems   []message.Problem
+	Removers   []string // the entries of remove and remove_from that match it
+}
+
+// newEntry reduces a message to what may be kept of it. Nothing in the result
+// shares memory with the message.
+func newEntry(m *message.Message, gate *redact.Gate, recent *interner) *Entry {
+	record := &Record{ID: recent.keep(m.ID), Date: secondsOf(m.Date), Digest: m.Digest()}
+	entry := &Entry{Record: record, References: make([]string, len(m.References))}
+	for i, id := range m.References {
+		entry.References[i] = recent.keep(id)
+	}
+	if record.Removed, entry.Removers = gate.Removes(m); record.Removed {
+		return entry
+	}
+	for _, p := range m.Problems {
+		p.Detail = strings.Clone(p.Detail)
+		entry.Problems = append(entry.Problems, p)
+	}
+	record.Arrival = secondsOf(m.Arrival)
+	if record.Author = xxh3.HashString(strings.ToLower(m.From.Address)); m.From.Address == "" {
+		record.Author = xxh3.HashString(m.From.Name)
+	}
+	record.Mentions = mentions(m.Text)
+	record.Size = len(m.Text)
+	for _, a := range m.Attachments {
+		record.Size += len(a.Text)
+		record.Attachments = append(record.Attachments, len(a.Data))
+	}
+	if record.Patch = patch.Inspect(m); record.Patch != nil {
+		record.Patch.Hide(gate.Text)
+	}
+	shown := message.Message{Subject: m.Subject, From: m.From}
+	gate.Hide(&shown, nil)
+	record.Subject = recent.keep(shown.Subject)
+	record.From = message.Address{Name: recent.keep(shown.From.Name), Address: recent.keep(shown.From.Address)}
+	return entry
+}
+
+// An interner lets records share the strings that mail repeats soon after: a
+// sender, a subject, the IDs of a thread. It is for one goroutine.
+type interner [1 << 14]string
+
+// keep returns a copy of s that shares no memory with it.
+func (in *interner) keep(s string) string {
+	slot := &in[xxh3.HashString(s)%uint64(len(in))]
+	if *slot != s {
+		*slot = strings.Clone(s)
+	}
+	return *slot
+}
+
+func mentions(text string) []uint64 {
+	var buffer [maxMentions]uint64
+	found := buffer[:0]
+	for span := range link.Find(text) {
+		if mention := Mention(span.ID); span.ID != "" && !slices.Contains(found, mention) {
+			if found = append(found, mention); len(found) == maxMentions {
+				break
+			}
+		}
+	}
+	return append([]uint64(nil), found...)
+}
+
+// timeOf and secondsOf convert between a time and a record's, where 0 means none.
+func timeOf(seconds int64) time.Time {
+	if seconds == 0 {
+		return time.Time{}
+	}
+	return time.Unix(seconds, 0).UTC()
+}
+
+func secondsOf(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.Unix()
+}

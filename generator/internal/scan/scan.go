@@ -1,0 +1,224 @@
+// Package scan reads every source once, and keeps a small [Record] of each mail.
+//
+// It is the privacy boundary: no later stage can reach a source. Records are
+// made after the gate, and mail is read again only through a [Reader], which
+// applies the gate itself. The result does not depend on the number of workers
+// or on the cache.
+package scan
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/threadpress/threadpress/generator/internal/progress"
+	"github.com/threadpress/threadpress/generator/internal/redact"
+	"github.com/threadpress/threadpress/generator/internal/settings"
+	"github.com/threadpress/threadpress/generator/internal/source"
+	"github.com/threadpress/threadpress/generator/internal/state"
+	"github.com/threadpress/threadpress/generator/internal/warning"
+)
+
+// Mail is what the sources hold.
+type Mail struct {
+	// Found is in the order of the sources.
+	Found []Found
+	// Removed has the IDs that the configuration removes.
+	Removed  []string
+	Warnings warning.Set
+	// Store reads the mail again. It must be closed.
+	Store *Store
+
+	idByEntry map[[16]byte]string // by source.Entry.Key, for lists with old Pipermail links
+}
+
+// A Found is one mail in one source.
+type Found struct {
+	*Record
+	Key        Key
+	References []string // oldest first; the last is the parent
+	List       int32    // index of the list whose source holds it
+	Time       int64    // Date or, when the mail has none, its neighbour's
+}
+
+// A Cache waits for the entries that earlier scans made.
+type Cache func() *state.Table[Entry]
+
+// LoadCache starts to read a site's cache of entries.
+func LoadCache(s settings.Settings) Cache {
+	return state.Load[Entry](filepath.Join(s.SiteCacheDir, "records"), s.Privacy, nil)
+}
+
+// NoCache returns a cache that starts empty.
+func NoCache() Cache {
+	table := state.Open[Entry]("", state.Key{})
+	return func() *state.Table[Entry] { return table }
+}
+
+// batchSize is how many messages a worker takes at a time.
+const batchSize = 64
+
+// An item is one mail on its way through the scan.
+type item struct {
+	location
+	key, entryKey Key
+	entry         *Entry // set by a worker
+}
+
+// Sources finds the mail of every list, and decodes what the cache does not
+// know. One goroutine splits while the others decode. Beside an error, the
+// result still has its Store and the warnings so far.
+func Sources(ctx context.Context, s settings.Settings, cache Cache, report progress.Func) (Mail, error) {
+	mail := Mail{Store: &Store{sources: source.NewStore(s.CacheDir, s.Stdin), gate: redact.New(s.Privacy)}}
+	for _, list := range s.Lists {
+		mail.Store.charsets = append(mail.Store.charsets, list.Charset)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	// The queue lets splitting go on while the cache is being read.
+	queue := make(chan []item, 1024)
+	advance := report.Counter("reading", 0)
+	for range s.Jobs {
+		group.Go(func() error {
+			recent := new(interner)
+			for batch := range queue {
+				if err := mail.Store.decode(ctx, batch, cache(), recent); err != nil {
+					return err
+				}
+				advance(len(batch))
+			}
+			return nil
+		})
+	}
+	var bySource [][][]item
+	group.Go(func() error {
+		defer close(queue)
+		for i, list := range s.Lists {
+			for _, path := range list.Sources {
+				batches, err := mail.split(ctx, int32(i), path, queue)
+				if err != nil {
+					return err
+				}
+				bySource = append(bySource, batches)
+			}
+		}
+		return nil
+	})
+	if err := group.Wait(); err != nil {
+		return mail, err
+	}
+	mail.collect(s, bySource)
+	return mail, nil
+}
+
+// split queues the mail of one source in batches, and returns those.
+func (mail *Mail) split(ctx context.Context, list int32, path string, queue chan<- []item) (batches [][]item, err error) {
+	var batch []item
+	flush := func() error {
+		select {
+		case queue <- batch:
+			batches, batch = append(batches, batch), nil
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	err = mail.Store.sources.Scan(ctx, path, func(e source.Entry) error {
+		batch = append(slices.Grow(batch, batchSize-len(batch)), item{location: location{e.Locator, secondsOf(e.Arrival), list}, entryKey: e.Key})
+		if len(batch) == batchSize {
+			return flush()
+		}
+		return nil
+	}, func(w source.Warning) { mail.Warnings.Add(w.Kind, w.Where, w.Detail) })
+	if err == nil {
+		err = flush()
+	}
+	return batches, err
+}
+
+// A parseInput is all that a decoded mail depends on.
+type parseInput struct {
+	bytes   Key
+	arrival int64
+	charset string
+}
+
+func (s *Store) decode(ctx context.Context, batch []item, cache *state.Table[Entry], recent *interner) error {
+	for i := range batch {
+		it := &batch[i]
+		it.key = state.KeyOf(parseInput{it.entryKey, it.arrival, s.charsets[it.list]})
+		if it.entry = cache.Get(it.key); it.entry != nil {
+			continue
+		}
+		m, _, err := s.parse(it.location, false)
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return err
+		}
+		it.entry = newEntry(m, s.gate, recent)
+		cache.Put(it.key, it.entry)
+	}
+	return nil
+}
+
+// collect gathers the items in the order of the sources, with their warnings.
+func (mail *Mail) collect(s settings.Settings, bySource [][][]item) {
+	most := 0
+	for _, batches := range bySource {
+		most += len(batches) * batchSize
+	}
+	mail.Found, mail.idByEntry = make([]Found, 0, most), map[[16]byte]string{}
+	mail.Store.locations = make(map[Key]location, most)
+	matched := map[string]bool{}
+	for _, batches := range bySource {
+		first := len(mail.Found)
+		for _, batch := range batches {
+			for _, it := range batch {
+				mail.add(it)
+				if s.Lists[it.list].OldPipermail != "" {
+					mail.idByEntry[it.entryKey] = it.entry.Record.ID
+				}
+				for _, remover := range it.entry.Removers {
+					matched[remover] = true
+				}
+			}
+		}
+		dateByNeighbours(mail.Found[first:])
+	}
+	for _, entry := range slices.Concat(s.Privacy.Remove, s.Privacy.RemoveFrom) {
+		if !matched[entry] {
+			mail.Warnings.Add("a removal matches no message", fmt.Sprintf("%q; check its spelling against `threadpress messages`", entry))
+		}
+	}
+}
+
+func (mail *Mail) add(it item) {
+	record := it.entry.Record
+	mail.Found = append(mail.Found, Found{Record: record, Key: it.key, References: it.entry.References, List: it.list, Time: record.Date})
+	if !record.Removed {
+		mail.Store.locations[it.key] = location{it.Locator, record.Arrival, it.list}
+	}
+	if len(it.entry.Removers) > 0 {
+		mail.Removed = append(mail.Removed, record.ID)
+	}
+	for _, p := range it.entry.Problems {
+		mail.Warnings.AddLazily(p.Kind, func() []string {
+			return []string{mail.Store.sources.Where(it.Locator), "<" + record.ID + ">", p.Detail}
+		})
+	}
+}
+
+// dateByNeighbours gives each undated mail the date of the one before it, or else after.
+func dateByNeighbours(found []Found) {
+	dated := slices.IndexFunc(found, func(f Found) bool { return f.Time != 0 })
+	if dated < 0 {
+		return
+	}
+	last := found[dated].Time
+	for i := range found {
+		found[i].Time = cmp.Or(found[i].Time, last)
+		last = found[i].Time
+	}
+}

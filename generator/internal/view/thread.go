@@ -1,0 +1,129 @@
+package view
+
+import (
+	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/scan"
+)
+
+// A Thread is all that a thread's pages are made from, but for its mail's text.
+type Thread struct {
+	Layout route.Layout
+	Rows   []Row // depth first, absent and removed ones too; Rows[0] is the top
+	First  int   // the first published row, which names the thread
+	Count  int   // of published rows
+	// NestedPages has the rows of each page. FlatPages has them by date, for a
+	// thread of several pages.
+	NestedPages, FlatPages [][]int
+	Panels                 []Panel
+}
+
+// None stands for a row or panel that is not there.
+const None = -1
+
+// A Row is one Message-ID's place in a [Thread].
+type Row struct {
+	route.Target
+	Label           string // its ID in brackets, where IDs are shown
+	Hashed, Removed bool
+	Date            int64
+	Depth           int
+	End             int // the row after the last that is below it
+	Rank            int // its place in the thread by date
+	Parent, Panel   int // indexes of Rows and Panels, or None
+	// Its subject is that of its parent, or of the row above, less "Re:".
+	SameAsParent, SameAsAbove bool
+	Copies                    []Copy // none if it is absent or removed
+}
+
+// Published reports whether the message has content to show.
+func (r *Row) Published() bool { return len(r.Copies) > 0 }
+
+// A Copy is one of the differing mails that share a Message-ID.
+type Copy struct {
+	Mail            scan.Ref
+	Subject, Author string // for lists and titles: never empty or endless
+	Lists           []string
+	Mentioned       []route.Target // where each of Mail.Held leads
+}
+
+// A Panel is where a patch stands in its series.
+type Panel struct {
+	Patch        Patch
+	IsCover      bool
+	IsHead       bool
+	Head         route.Target
+	Total, Count int // of the patches that were sent, and that the archive has
+	Missing      []int
+	MoreMissing  bool
+	Version      string
+	Versions     []Version // those near this one, and the latest
+	Latest       Version   // zero unless this one is superseded
+	Previous     string    // the name of the version before, if any
+	// Listed has the cover letter, unless that is the patch at hand, and the
+	// patches near it. It is empty for a patch that stands alone.
+	Listed   []Patch
+	Partial  bool // Listed leaves patches out
+	Unfolded bool
+	Apply    Apply
+}
+
+// A Version is one posting of a series.
+type Version struct {
+	Name    string
+	Head    route.Target
+	Current bool
+}
+
+// A Patch is a patch or cover letter, with its size and its reviews.
+type Patch struct {
+	route.Target
+	Index          int
+	Title          string
+	HasSize        bool
+	Added, Removed int
+	Tags           []Tag
+	MoreTags       int // that Tags leaves out
+}
+
+// A Tag is a verdict on a patch, and the mail that gave it.
+type Tag struct {
+	Text   string // such as "Acked-by: Mira"
+	Source route.Target
+}
+
+// Apply says how a series can be applied. Its URLs are from the site root.
+type Apply struct {
+	Offered    bool
+	SeriesMbox string // for git am; empty if there is none
+	ThreadMbox string // of the whole thread
+	// B4Arguments follow "b4 am", and are empty if b4 would take the wrong mail.
+	B4Arguments string
+	B4Mbox      string // what to pipe to b4, if it cannot fetch that itself
+}
+
+// A Comparison is all that a [ChangesPage] is made from, but for its mail's text.
+type Comparison struct {
+	Page     ChangesHeading
+	Old, New []Posting // empty if they are too large
+}
+
+// A ChangesHeading is the part of a [ChangesPage] that is known without reading mail.
+type ChangesHeading struct {
+	Meta                 Meta
+	Old, New             Link
+	Incomplete, TooLarge bool
+}
+
+// A Posting is a patch of one side of a [Comparison].
+type Posting struct {
+	Mail  scan.Ref
+	Title string
+	Link  Link
+}
+
+// A Forwarder is a page that leads on at once, without a script.
+type Forwarder struct {
+	Path string
+	Meta Meta
+	To   string // ready to use
+}

@@ -1,0 +1,95 @@
+// Package warning gathers what an owner should hear of, grouped by kind. Each
+// stage returns a [Set] of its own. The same input gives the same examples, and
+// no control character from mail reaches a terminal.
+package warning
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// shownExamples is how many warnings of one kind are spelled out.
+const shownExamples = 3
+
+// A Set groups warnings by kind. The zero value is empty. It is for one
+// goroutine at a time, so that the examples are always the same.
+type Set struct {
+	kinds map[string]*group
+}
+
+type group struct {
+	count    int
+	examples []string
+}
+
+// Add notes a warning, whose parts say where it is and what is wrong.
+func (w *Set) Add(kind string, parts ...string) {
+	w.AddLazily(kind, func() []string { return parts })
+}
+
+// AddLazily is Add for parts that cost something to find.
+func (w *Set) AddLazily(kind string, parts func() []string) {
+	if k := w.count(kind); len(k.examples) < shownExamples {
+		k.examples = append(k.examples, spell(parts()))
+	}
+}
+
+// AddInFull notes a warning that is spelled out however many there are.
+func (w *Set) AddInFull(kind string, parts ...string) {
+	k := w.count(kind)
+	k.examples = append(k.examples, spell(parts))
+}
+
+func (w *Set) count(kind string) *group {
+	if w.kinds == nil {
+		w.kinds = map[string]*group{}
+	}
+	if w.kinds[kind] == nil {
+		w.kinds[kind] = new(group)
+	}
+	w.kinds[kind].count++
+	return w.kinds[kind]
+}
+
+// spell joins the parts of a warning. They come from mail, and go to a terminal.
+func spell(parts []string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return '\ufffd'
+		}
+		return r
+	}, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": "))
+}
+
+// Merge adds the warnings of another set.
+func (w *Set) Merge(other Set) {
+	for kind, theirs := range other.kinds {
+		ours := w.count(kind)
+		ours.count += theirs.count - 1
+		ours.examples = append(ours.examples, theirs.examples...)
+	}
+}
+
+// Count is the number of warnings.
+func (w *Set) Count() (count int) {
+	for _, k := range w.kinds {
+		count += k.count
+	}
+	return count
+}
+
+// Report returns a text for each kind, with its count and its examples.
+func (w *Set) Report() (texts []string) {
+	for _, name := range slices.Sorted(maps.Keys(w.kinds)) {
+		k := w.kinds[name]
+		text := fmt.Sprintf("%s (%d)\n  %s", name, k.count, strings.Join(k.examples, "\n  "))
+		if more := k.count - len(k.examples); more > 0 {
+			text += fmt.Sprintf("\n  and %d more", more)
+		}
+		texts = append(texts, text)
+	}
+	return texts
+}
