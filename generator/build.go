@@ -48,10 +48,10 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	scanCache, jobCache := scan.LoadCache(s), job.LoadCache(s.SiteCacheDir, design.Shared(), site)
 
 	mail, err := scan.Sources(ctx, s, scanCache, c.Progress)
-	defer mail.Store.Close()
 	if tally.warnings.Merge(mail.Warnings); err != nil {
 		return result, err
 	}
+	defer mail.Store.Close()
 	threads := archive.Arrange(mail.Found, s.ListNames(), s.Privacy.HidesIDs())
 	patches := series.Arrange(threads)
 	tally.countMail(threads)

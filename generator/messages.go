@@ -22,10 +22,10 @@ func Messages(ctx context.Context, c Config, w io.Writer) (result Result, err er
 	tally := newTally(s)
 	defer func() { result = tally.result() }()
 	mail, err := scan.Sources(ctx, s, scan.NoCache(), c.Progress)
-	defer mail.Store.Close()
 	if tally.warnings.Merge(mail.Warnings); err != nil {
 		return result, err
 	}
+	defer mail.Store.Close()
 	threads := archive.Arrange(mail.Found, s.ListNames(), s.Privacy.HidesIDs())
 	tally.countMail(threads)
 	lines := listing.Listing{Archive: threads, Series: series.Arrange(threads), Store: mail.Store, HideIDs: s.Privacy.HidesIDs()}

@@ -71,7 +71,7 @@ type item struct {
 
 // Sources finds the mail of every list, and decodes what the cache does not
 // know. One goroutine splits while the others decode. Beside an error, the
-// result still has its Store and the warnings so far.
+// result has only the warnings so far.
 func Sources(ctx context.Context, s settings.Settings, cache Cache, report progress.Func) (Mail, error) {
 	mail := Mail{Store: &Store{sources: source.NewStore(s.CacheDir, s.Stdin), gate: redact.New(s.Privacy)}}
 	for _, list := range s.Lists {
@@ -108,7 +108,8 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, report progr
 		return nil
 	})
 	if err := group.Wait(); err != nil {
-		return mail, err
+		mail.Store.Close()
+		return Mail{Warnings: mail.Warnings}, err
 	}
 	mail.collect(s, bySource)
 	return mail, nil

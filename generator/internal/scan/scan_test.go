@@ -16,10 +16,10 @@ func scanInvented(t *testing.T, privacy redact.Policy, cache Cache) Mail {
 	t.Helper()
 	s := settings.Settings{Privacy: privacy, Lists: []settings.List{{Name: "kiln", Sources: []string{"-"}}}, CacheDir: t.TempDir(), Jobs: 2, Stdin: strings.NewReader(invented)}
 	mail, err := Sources(t.Context(), s, cache, nil)
-	t.Cleanup(mail.Store.Close)
 	if err != nil || len(mail.Found) != 2 {
 		t.Fatalf("found %d mails: %v", len(mail.Found), err)
 	}
+	t.Cleanup(mail.Store.Close)
 	return mail
 }
 
