@@ -70,10 +70,14 @@ type Thread struct {
 	Count  int        // published messages
 	Latest int64      // date of the newest of them
 	Pages  int32
+	URL    string // of its first page, from the site root
 }
 
 // Top is the message at the top of the tree, present or not.
 func (t *Thread) Top() *Message { return t.Rows[0] }
+
+// PageOf is the URL of the page of its thread that shows a message.
+func (t *Thread) PageOf(m *Message) string { return route.Paged(t.URL, int(m.Page)) }
 
 // An Archive is all the mail, arranged.
 type Archive struct {

@@ -3,6 +3,8 @@ package archive
 import (
 	"cmp"
 	"slices"
+
+	"github.com/threadpress/threadpress/generator/internal/route"
 )
 
 // A thread's page ends at PageMessages messages, or once it has pageBytes of text.
@@ -57,6 +59,7 @@ func newThread(top *Message) *Thread {
 	if t.First == nil {
 		return nil
 	}
+	t.URL = route.Thread(top.Permalink(), 1)
 	for i, m := range t.Rows {
 		m.Thread, m.Row, m.group = t, int32(i), nil
 		if m.Parent != nil {

@@ -13,12 +13,12 @@ import (
 )
 
 // apply says how a series can be applied, with git am or with b4.
-func (p panels) apply(v *series.Series) view.Apply {
-	if !p.site.Downloads || len(v.Patches) == 0 {
+func (p *planner) apply(v *series.Series) view.Apply {
+	if !p.Settings.Downloads || len(v.Patches) == 0 {
 		return view.Apply{}
 	}
-	head, layout := v.Head.Permalink(), p.layoutOf(v.Head.Thread)
-	apply := view.Apply{Offered: true, ThreadMbox: v.Head.Thread.Top().Permalink() + route.ThreadMbox}
+	head, layout := p.target(v.Head).Permalink, p.layoutOf(v.Head.Thread)
+	apply := view.Apply{Offered: true, ThreadMbox: route.TopOf(v.Head.Thread.URL) + route.ThreadMbox}
 	if layout.SeriesMbox {
 		apply.SeriesMbox = head + route.SeriesMbox
 	}
@@ -31,7 +31,7 @@ func (p panels) apply(v *series.Series) view.Apply {
 	}
 	// b4 builds the address from the ID. Under a sub-path, before 0.15, it needs
 	// a redirect that not every host gives.
-	atRoot := p.site.BaseURL != "" && p.site.BasePath() == "/"
+	atRoot := p.Settings.BaseURL != "" && p.Settings.BasePath() == "/"
 	if id := v.Head.ID; !atRoot || v.Head.Hashed || strings.Contains(id, "/") || id[0] == '-' {
 		apply.B4Mbox = head + route.ThreadMbox
 		apply.B4Arguments += "-- "
@@ -47,7 +47,7 @@ func patchesSayVersion(v *series.Series) bool {
 
 // b4FindsSeries reports whether the mail at a series' head gives b4 that series.
 // It has only a version number to tell it from others in the same file.
-func (p panels) b4FindsSeries(v *series.Series) bool {
+func (p *planner) b4FindsSeries(v *series.Series) bool {
 	thread := v.Head.Thread
 	if v.Head != thread.Top() {
 		return true
@@ -57,7 +57,7 @@ func (p panels) b4FindsSeries(v *series.Series) bool {
 	}
 	versioned := patchesSayVersion(v)
 	return !slices.ContainsFunc(thread.Rows, func(m *archive.Message) bool {
-		other := p.series.Of(m)
+		other := p.Series.Of(m)
 		return other != nil && other.Series != v && (other.Series.Version == v.Version || !versioned || m.Copies[0].Patch.Tag.Version == v.Version)
 	})
 }

@@ -55,7 +55,7 @@ func (p *planner) threadMboxes(t *archive.Thread) []download.Mbox {
 	if !p.Settings.Downloads {
 		return nil
 	}
-	layout, files := p.layoutOf(t), []download.Mbox{p.threadMbox(t)}
+	layout, files := p.layoutOf(t), append(make([]download.Mbox, 0, t.Count+2), p.threadMbox(t))
 	for _, m := range t.Rows {
 		if layout.MessagePages && m.Published() {
 			files = append(files, download.Mbox{Path: m.Folder() + route.Raw, Entries: entries(m)})

@@ -28,12 +28,12 @@ func (p *planner) feedFile(folder, name, page string, byDate []*archive.Message)
 	for _, m := range slices.Backward(newest) {
 		c := m.Copies[0]
 		e := feed.Entry{
-			MessageID: m.ID, Link: p.absolute(folder, m.Permalink()),
+			MessageID: m.ID, Link: p.absolute(folder, p.target(m).Permalink),
 			Title: subjectOf(c), Author: authorOf(c), Address: c.From.Address, Date: m.Date,
 		}
 		if m.Parent != nil {
 			if e.ParentID = m.Parent.ID; m.Parent.Published() {
-				e.ParentLink = p.absolute(folder, m.Parent.Permalink())
+				e.ParentLink = p.absolute(folder, p.target(m.Parent).Permalink)
 			}
 		}
 		f.Feed.Entries, f.Mails = append(f.Feed.Entries, e), append(f.Mails, p.Archive.Ref(c))
@@ -42,7 +42,7 @@ func (p *planner) feedFile(folder, name, page string, byDate []*archive.Message)
 }
 
 func (p *planner) threadFeed(t *archive.Thread, byDate []*archive.Message) feed.File {
-	f := p.feedFile(t.Top().Permalink(), route.ThreadFeed, threadPage(t.Top()), byDate)
+	f := p.feedFile(route.TopOf(t.URL), route.ThreadFeed, t.URL, byDate)
 	f.Feed.Name, f.Feed.Title = "thread "+t.Top().ID, subjectOf(t.First.Copies[0])
 	return f
 }

@@ -66,7 +66,7 @@ func (p *planner) tableEntries(rows []tableRow) []lookup.Entry {
 			entries[i] = lookup.Entry{Hash: row.hash, Kind: lookup.Old, URL: p.destination(route.Page{}, *row.old)}
 			continue
 		}
-		entries[i] = lookup.Entry{Hash: row.hash, Kind: lookup.Plain, URL: threadPage(m)}
+		entries[i] = lookup.Entry{Hash: row.hash, Kind: lookup.Plain, URL: m.Thread.PageOf(m)}
 		if !m.Published() || !p.layoutOf(m.Thread).MessagePages {
 			entries[i].Kind = lookup.NoPage
 		} else if m.Hashed {

@@ -141,7 +141,7 @@ func threadRows(at route.Page, threads []*archive.Thread) []view.ThreadRow {
 		}
 		first := t.First.Copies[0]
 		rows[i] = view.ThreadRow{
-			URL: at.Link(threadPage(t.Top())), Subject: subjectOf(first), Starter: authorOf(first),
+			URL: at.Link(t.URL), Subject: subjectOf(first), Starter: authorOf(first),
 			Replies: t.Count - 1, Participants: len(authors), Latest: view.Minute(t.Latest),
 		}
 	}

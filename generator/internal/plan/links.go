@@ -10,23 +10,36 @@ import (
 )
 
 // links say where messages are.
-type links struct{ layout route.Layout }
-
-// layoutOf returns the layout of a thread.
-func (l links) layoutOf(*archive.Thread) route.Layout { return l.layout }
-
-// target resolves the links to a message.
-func (l links) target(m *archive.Message) route.Target {
-	top := m.Thread.Top().Permalink()
-	return route.Target{
-		Permalink: m.Permalink(), HasPage: m.Published() && l.layoutOf(m.Thread).MessagePages,
-		Thread: top, ThreadPage: route.Thread(top, int(m.Page)), Anchor: m.Anchor(),
-	}
+type links struct {
+	layout route.Layout
+	// A thread's files link to each of its rows many times, so those are resolved beforehand.
+	thread *archive.Thread
+	rows   []route.Target
 }
 
-// threadPage is the page of its thread that shows a message.
-func threadPage(m *archive.Message) string {
-	return route.Thread(m.Thread.Top().Permalink(), int(m.Page))
+// layoutOf returns the layout of a thread.
+func (l *links) layoutOf(*archive.Thread) route.Layout { return l.layout }
+
+// within returns links that are quick for the messages of one thread.
+func (l links) within(t *archive.Thread) links {
+	rows := make([]route.Target, len(t.Rows))
+	for i, m := range t.Rows {
+		rows[i] = l.target(m)
+	}
+	l.thread, l.rows = t, rows
+	return l
+}
+
+// target resolves the links to a message.
+func (l *links) target(m *archive.Message) route.Target {
+	t := m.Thread
+	if t == l.thread {
+		return l.rows[m.Row]
+	}
+	return route.Target{
+		Permalink: m.Permalink(), HasPage: m.Published() && l.layoutOf(t).MessagePages,
+		Thread: route.TopOf(t.URL), ThreadPage: t.PageOf(m), Anchor: m.Anchor(),
+	}
 }
 
 // subjectOf and authorOf are for lists and titles, so they are never empty or endless.

@@ -47,8 +47,8 @@ func chart(at route.Page, folder string, months []monthCount) view.Chart {
 		last = year*12 + int(month)
 		left, height := column*barWidth, max(m.count*chartHeight/most, 3)
 		c.Bars = append(c.Bars, view.Bar{
-			URL: at.Link(folder + m.name + "/"), Month: monthTitle(m.name), Count: m.count,
-			Left: left, ColumnWidth: barWidth, X: left + 1, Y: chartHeight - height, Width: barWidth - 2, Height: height,
+			Month:    view.Link{Text: monthTitle(m.name), URL: at.Link(folder + m.name + "/")},
+			BarShape: view.BarShape{Count: m.count, Left: left, ColumnWidth: barWidth, X: left + 1, Y: chartHeight - height, Width: barWidth - 2, Height: height},
 		})
 	}
 	c.Width = max(column+1, leastBars) * barWidth

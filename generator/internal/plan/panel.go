@@ -20,45 +20,38 @@ const (
 	unfoldedPanel = 6
 )
 
-// panels describe where patches stand in their series.
-type panels struct {
-	links
-	site   *view.Site
-	series *series.Set
-	latest map[*series.Series]*series.Series // of each superseded one's chain
-}
-
-func newPanels(site Site, l links) panels {
-	p := panels{links: l, site: &site.Settings, series: site.Series, latest: map[*series.Series]*series.Series{}}
-	for _, last := range site.Series.All {
+// latestVersions maps each superseded series to the last of its chain.
+func latestVersions(set *series.Set) map[*series.Series]*series.Series {
+	latest := map[*series.Series]*series.Series{}
+	for _, last := range set.All {
 		for v := last.Previous; last.Next == nil && v != nil; v = v.Previous {
-			p.latest[v] = last
+			latest[v] = last
 		}
 	}
-	return p
+	return latest
 }
 
-// threadPanels are the panels of one thread, which share much.
+// threadPanels describe where the patches of one thread stand in their series.
+// Those have much in common.
 type threadPanels struct {
-	panels
-	layout   route.Layout
-	bySeries map[*series.Series]view.Panel
-	rows     map[*series.Patch]view.Patch
+	*planner
+	threadLayout route.Layout
+	bySeries     map[*series.Series]*view.Panel
+	listed       map[*series.Patch]view.Patch
 }
 
-func (p panels) forThread(layout route.Layout) *threadPanels {
-	return &threadPanels{p, layout, map[*series.Series]view.Panel{}, map[*series.Patch]view.Patch{}}
+func (p *planner) threadPanels(layout route.Layout) *threadPanels {
+	return &threadPanels{p, layout, map[*series.Series]*view.Panel{}, map[*series.Patch]view.Patch{}}
 }
 
 func (p *threadPanels) of(patch *series.Patch) view.Panel {
 	v := patch.Series
-	panel, ok := p.bySeries[v]
-	if !ok {
-		panel = p.ofSeries(v)
-		p.bySeries[v] = panel
+	if p.bySeries[v] == nil {
+		p.bySeries[v] = new(p.seriesPanel(v))
 	}
+	panel := *p.bySeries[v]
 	panel.Patch, panel.IsCover, panel.IsHead = p.patch(patch, math.MaxInt), patch == v.Cover, patch.Message == v.Head
-	if !panel.IsHead && !p.layout.MessagePages { // only its first line is ever shown
+	if !panel.IsHead && !p.threadLayout.MessagePages { // only its first line is ever shown
 		panel.Versions, panel.Missing, panel.Apply = nil, nil, view.Apply{}
 	} else if len(v.Patches) > 1 || len(v.Patches) == 1 && v.Cover != nil {
 		p.list(&panel, patch)
@@ -66,8 +59,8 @@ func (p *threadPanels) of(patch *series.Patch) view.Panel {
 	return panel
 }
 
-// ofSeries describes what the panels of all of a series' patches have in common.
-func (p panels) ofSeries(v *series.Series) view.Panel {
+// seriesPanel describes what the panels of all of a series' patches have in common.
+func (p *planner) seriesPanel(v *series.Series) view.Panel {
 	missing := v.Missing()
 	missing = missing[:min(len(missing), panelPatches)]
 	panel := view.Panel{
@@ -111,17 +104,17 @@ func (p *threadPanels) list(panel *view.Panel, current *series.Patch) {
 		panel.Listed = append(panel.Listed, view.Patch{Target: p.target(v.Cover.Message), Title: titleOf(v.Cover)})
 	}
 	for _, patch := range shown {
-		row, ok := p.rows[patch]
+		row, ok := p.listed[patch]
 		if !ok {
 			row = p.patch(patch, rowTags)
-			p.rows[patch] = row
+			p.listed[patch] = row
 		}
 		panel.Listed = append(panel.Listed, row)
 	}
 }
 
 // patch describes a patch with at most so many of its tags.
-func (p panels) patch(patch *series.Patch, mostTags int) view.Patch {
+func (p *planner) patch(patch *series.Patch, mostTags int) view.Patch {
 	shown := view.Patch{Target: p.target(patch.Message), Index: patch.Index, Title: titleOf(patch)}
 	if facts := patch.Message.Copies[0].Patch; facts != nil && patch != patch.Series.Cover {
 		shown.HasSize, shown.Added, shown.Removed = true, facts.Added, facts.Removed

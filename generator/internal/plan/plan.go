@@ -30,7 +30,7 @@ type planner struct {
 	links
 	writers
 	lists  []*listIndex // that of all lists, then one of each
-	panels panels
+	latest map[*series.Series]*series.Series
 }
 
 // Jobs returns the jobs for the whole site. They read their mail from store.
@@ -38,7 +38,7 @@ func Jobs(site Site, store *scan.Store) []*job.Job {
 	p := &planner{Site: site, writers: writers{render.New(site.Settings, site.Theme), store}}
 	p.links = links{layout: site.Layout}
 	p.lists = newListIndexes(site)
-	p.panels = newPanels(site, p.links)
+	p.latest = latestVersions(site.Series)
 	threads := p.threadJobs()
 	return slices.Concat(threads, p.seriesJobs(), p.indexJobs(), p.feedJobs(), p.sitemapJobs(), p.monthMailJobs(threads),
 		p.forwardJobs(), p.searchJobs(), p.fixedJobs())

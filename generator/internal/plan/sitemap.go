@@ -39,7 +39,7 @@ func (p *planner) sitemapURLs() (urls []string) {
 		}
 		if t := m.Thread; m == t.First {
 			for page := range int(t.Pages) {
-				urls = append(urls, route.Thread(t.Top().Permalink(), page+1))
+				urls = append(urls, route.Paged(t.URL, page+1))
 			}
 		}
 	}

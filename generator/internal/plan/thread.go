@@ -6,7 +6,6 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/feed"
 	"github.com/threadpress/threadpress/generator/internal/job"
-	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
@@ -19,7 +18,8 @@ func (p *planner) threadJobs() []*job.Job {
 	return jobs
 }
 
-func (p *planner) threadFiles(t *archive.Thread) threadFiles {
+func (p planner) threadFiles(t *archive.Thread) threadFiles {
+	p.links = p.within(t)
 	byDate := slices.SortedFunc(slices.Values(t.Rows), archive.ByDate)
 	files := threadFiles{Pages: p.thread(t, byDate), Attachments: p.attachments(t), Mboxes: p.threadMboxes(t)}
 	if p.layoutOf(t).ThreadFeed {
@@ -34,8 +34,14 @@ func published(rows []*archive.Message) []*archive.Message {
 
 // thread describes a thread's pages.
 func (p *planner) thread(t *archive.Thread, byDate []*archive.Message) view.Thread {
-	v := view.Thread{Layout: p.layoutOf(t), Rows: make([]view.Row, len(t.Rows)), First: int(t.First.Row), Count: t.Count}
-	panels := p.panels.forThread(v.Layout)
+	patches := 0
+	for _, m := range t.Rows {
+		if m.Published() && m.Copies[0].Patch != nil && m.Copies[0].Patch.Tag.IsPatch {
+			patches++
+		}
+	}
+	v := view.Thread{Layout: p.layoutOf(t), Rows: make([]view.Row, len(t.Rows)), Panels: make([]view.Panel, 0, patches), First: int(t.First.Row), Count: t.Count}
+	panels := p.threadPanels(v.Layout)
 	for i, m := range t.Rows {
 		v.Rows[i] = p.row(m)
 		if patch := p.Series.Of(m); patch != nil {
@@ -90,10 +96,5 @@ func (p *planner) row(m *archive.Message) view.Row {
 
 // sameSubject reports whether two messages have one subject, less "Re:".
 func sameSubject(a, b *archive.Message) bool {
-	if !a.Published() || !b.Published() {
-		return false
-	}
-	x, _ := message.TrimReply(a.Copies[0].Subject)
-	y, _ := message.TrimReply(b.Copies[0].Subject)
-	return x == y
+	return a.Published() && b.Published() && a.Copies[0].Topic == b.Copies[0].Topic
 }

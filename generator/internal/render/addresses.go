@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/threadpress/threadpress/generator/internal/message"
-	"github.com/threadpress/threadpress/generator/internal/render/mailtext"
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
@@ -12,7 +11,7 @@ import (
 const shownAddresses = 3
 
 // mailboxes spells addresses in full, with commas between them.
-func mailboxes(addresses ...message.Address) string {
+func mailboxes(addresses ...message.Address) view.HTML {
 	return joinAddresses(addresses, func(text []byte, a message.Address) []byte {
 		switch text = append(text, a.Name...); {
 		case a.Name == "" || a.Address == "":
@@ -25,11 +24,11 @@ func mailboxes(addresses ...message.Address) string {
 }
 
 // names is mailboxes with the address only where there is no name.
-func names(addresses []message.Address) string {
+func names(addresses []message.Address) view.HTML {
 	return joinAddresses(addresses, func(text []byte, a message.Address) []byte { return append(text, cmp.Or(a.Name, a.Address)...) })
 }
 
-func joinAddresses(addresses []message.Address, add func([]byte, message.Address) []byte) string {
+func joinAddresses(addresses []message.Address, add func([]byte, message.Address) []byte) view.HTML {
 	text := make([]byte, 0, 48*len(addresses))
 	for i, a := range addresses {
 		if i > 0 {
@@ -37,7 +36,7 @@ func joinAddresses(addresses []message.Address, add func([]byte, message.Address
 		}
 		text = add(text, a)
 	}
-	return mailtext.Printable(string(text))
+	return escape(string(text))
 }
 
 func foldedMailboxes(addresses []message.Address) view.Addresses {

@@ -105,10 +105,10 @@ func quotedFile(files []patch.File, comments []review.Comment) string {
 // note returns a note as it stands on one page. Comments are unfolded only on a patch's own.
 func (d *draft) note(at route.Page, n note) template.HTML {
 	if n.answer == "" {
-		return d.execute("parts/comment-link", at.LinkToPart(n.other.Target, n.id))
+		return d.execute("parts/comment-link", escape(at.LinkToPart(n.other.Target, n.id)))
 	}
 	return d.execute("parts/comment", &view.Comment{
-		ID: n.id, Author: mailtext.Printable(n.other.Copies[0].Author), URL: at.LinkTo(n.other.Target), Date: view.Minute(n.other.Date),
+		ID: escape(n.id), Author: escape(n.other.Copies[0].Author), URL: escape(at.LinkTo(n.other.Target)), Date: escape(view.Minute(n.other.Date)),
 		Open: at.Thread == "",
 		Text: d.build(func(dst []byte) []byte { return mailtext.AppendLinked(dst, n.answer, nil) }),
 	})

@@ -34,9 +34,10 @@ type content struct {
 }
 
 type attachedFile struct {
-	view.Attachment          // with its URL from the site root
-	text            string   // if it is shown, and is no diff
-	diff            *passage // if it is one
+	view.Attachment
+	url  string   // from the site root
+	text string   // if it is shown, and is no diff
+	diff *passage // if it is one
 }
 
 // A passage is highlighted text. Most has no link that depends on the page, and
@@ -118,9 +119,9 @@ func (r *contentReader) read(i int) ([]content, error) {
 
 func (r *contentReader) attach(row *view.Row, number int, a message.Attachment) attachedFile {
 	name := route.Attachment(number, a.Name, a.MediaType, a.Data, a.Text != "")
-	file := attachedFile{Attachment: view.Attachment{
-		URL: row.Permalink + name, Name: mailtext.Printable(cmp.Or(a.Name, name)),
-		MediaType: mailtext.Printable(a.MediaType), Size: humanize.Bytes(uint64(len(a.Data))), IsImage: route.IsImage(name),
+	file := attachedFile{url: row.Permalink + name, Attachment: view.Attachment{
+		Name:      escape(cmp.Or(a.Name, name)),
+		MediaType: escape(a.MediaType), Size: escape(humanize.Bytes(uint64(len(a.Data)))), IsImage: route.IsImage(name),
 	}}
 	if file.IsImage || len(a.Text) > shownDiff {
 		return file
@@ -147,7 +148,7 @@ func (c *content) attachments(d *draft, at route.Page) []view.Attachment {
 	var all []view.Attachment
 	for _, file := range c.files {
 		a := file.Attachment
-		if a.URL = at.Link(a.URL); file.diff != nil {
+		if a.URL = escape(at.Link(file.url)); file.diff != nil {
 			a.Text = c.passage(d, at, file.diff, nil)
 		} else {
 			a.Text = d.build(func(dst []byte) []byte {

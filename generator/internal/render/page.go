@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/body"
-	"github.com/threadpress/threadpress/generator/internal/render/mailtext"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
@@ -18,11 +17,19 @@ func (r *Renderer) Page(page view.Page, write Write) error {
 	defer d.discard()
 	switch p := page.(type) {
 	case *view.ListPage:
-		p.Chart = d.execute("parts/chart", p.Activity)
+		p.Chart = d.execute("parts/chart", chartPart(p.Activity))
 	case *view.ListsPage:
 		p.Base = d.execute("parts/shell-url", r.shellURL(""))
 	}
 	return d.storePage(write, page)
+}
+
+func chartPart(c view.Chart) *view.ChartPart {
+	part := &view.ChartPart{Width: c.Width, Height: c.Height}
+	for _, bar := range c.Bars {
+		part.Bars = append(part.Bars, view.BarPart{PartLink: view.PartLink{Text: escape(bar.Month.Text), URL: escape(bar.Month.URL)}, BarShape: bar.BarShape})
+	}
+	return part
 }
 
 // storePage fills in a page's frame, and writes the page.
@@ -33,11 +40,11 @@ func (d *draft) storePage(write Write, page view.Page) error {
 	around := d.surround(surroundKey{f.Root, f.Meta.List})
 
 	head := newHead(f.Meta)
-	if head.SiteTitle = mailtext.Printable(d.site.Title); d.site.BaseURL != "" {
-		head.Canonical = d.site.BaseURL + at.URL
+	if head.SiteTitle = escape(d.site.Title); d.site.BaseURL != "" {
+		head.Canonical = escape(d.site.BaseURL + at.URL)
 	}
 	if f.Meta.Feed != "" {
-		head.Feed = at.Link(f.Meta.Feed)
+		head.Feed = escape(at.Link(f.Meta.Feed))
 	}
 	start := len(d.html)
 	d.execute("parts/head", &head)
@@ -56,8 +63,8 @@ func (d *draft) surround(key surroundKey) surround {
 		return known.(surround)
 	}
 	data := view.Surround{Site: d.site, Root: key.root, List: d.site.List(key.list)}
-	lasting := func(name string) template.HTML { return template.HTML(strings.Clone(string(d.execute(name, &data)))) }
-	s := surround{lasting("assets.html"), lasting("header.html"), lasting("footer.html")}
+	part := func(name string) template.HTML { return lasting(d.execute(name, &data)) }
+	s := surround{part("assets.html"), part("header.html"), part("footer.html")}
 	if d.err == nil {
 		d.surrounds.Store(key, s)
 	}
@@ -69,7 +76,7 @@ func (d *draft) surround(key surroundKey) surround {
 const unfoldSlashes = `if(/%2f/i.test(location.pathname))location.replace(location.pathname.replace(/%2f/gi,"/")+location.search+location.hash)`
 
 func newHead(m view.Meta) view.Head {
-	head := view.Head{Title: mailtext.Printable(body.Clip(m.Title, 200)), Description: mailtext.Printable(m.Description), NoIndex: m.NoIndex}
+	head := view.Head{Title: escape(body.Clip(m.Title, 200)), Description: escape(m.Description), NoIndex: m.NoIndex}
 	if at := strings.IndexByte(m.URL, '@'); at > 0 && strings.Count(m.URL[:at], "/") > 1 {
 		head.Script, head.ScriptHash = unfoldSlashes, policyHash(unfoldSlashes)
 	}
@@ -77,16 +84,16 @@ func newHead(m view.Meta) view.Head {
 }
 
 // policyHash names an inline script or style in a Content-Security-Policy.
-func policyHash(code string) string {
+func policyHash(code string) view.HTML {
 	sum := sha256.Sum256([]byte(code))
-	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
+	return escape("sha256-" + base64.StdEncoding.EncodeToString(sum[:]))
 }
 
 // Forwarder writes a page that leads on at once.
 func (r *Renderer) Forwarder(f view.Forwarder, write Write) error {
 	d := r.newDraft()
 	defer d.discard()
-	return d.store(write, f.Path, "parts/forwarder", &view.Forward{Head: newHead(f.Meta), To: f.To})
+	return d.store(write, f.Path, "parts/forwarder", &view.Forward{Head: newHead(f.Meta), To: escape(f.To)})
 }
 
 // NotFound is what 404.html is made from. That is served at any depth, so it
@@ -109,5 +116,5 @@ func (r *Renderer) NotFound(in NotFound, write Write) error {
 
 // shellURL is a URL from the site root, in the absolute form that a command needs.
 func (r *Renderer) shellURL(url string) view.ShellURL {
-	return view.ShellURL{Base: strings.ReplaceAll(r.site.BaseURL, "'", "%27"), Path: url}
+	return view.ShellURL{Base: escape(strings.ReplaceAll(r.site.BaseURL, "'", "%27")), Path: escape(url)}
 }

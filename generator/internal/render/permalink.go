@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/threadpress/threadpress/generator/internal/body"
-	"github.com/threadpress/threadpress/generator/internal/render/mailtext"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
@@ -57,7 +56,7 @@ func (w *threadWriter) messagePage(d *draft, at route.Page, i int, contents []co
 		Overview: d.build(func(dst []byte) []byte { return w.overview.append(dst, at, rowsAround(t, i), i) }),
 	}
 	if reply != nil {
-		page.CanReply, page.Command, page.Mailto = true, d.text(reply.command()), d.execute("parts/mailto", reply.mailto())
+		page.CanReply, page.Command, page.Mailto = true, d.text(reply.command()), d.execute("parts/mailto", escape(reply.mailto()))
 	}
 	return page
 }
@@ -65,26 +64,26 @@ func (w *threadWriter) messagePage(d *draft, at route.Page, i int, contents []co
 // addFields gives a mail its whole header.
 func (w *threadWriter) addFields(mail *view.Mail, at route.Page, row *view.Row, c *content) {
 	mail.From.Shown, mail.To, mail.Cc = mailboxes(c.From), foldedMailboxes(c.To), foldedMailboxes(c.Cc)
-	mail.Subject = mailtext.Printable(cmp.Or(c.Subject, c.copy.Subject))
+	mail.Subject = escape(cmp.Or(c.Subject, c.copy.Subject))
 	date := c.Date
 	if date.IsZero() {
 		date = time.Unix(row.Date, 0).UTC()
 	}
-	mail.Date = date.Format(time.RFC1123Z)
+	mail.Date = escape(date.Format(time.RFC1123Z))
 	if !w.site.HideIDs {
-		mail.ID, mail.HasRaw = mailtext.Printable(row.Label), w.site.Downloads
+		mail.ID, mail.HasRaw = escape(row.Label), w.site.Downloads
 	}
 	if row.Parent != view.None {
 		parent := &w.thread.Rows[row.Parent]
-		mail.InReplyTo = view.Link{Text: mailtext.Printable(parent.Label), URL: at.LinkTo(parent.Target)}
+		mail.InReplyTo = view.PartLink{Text: escape(parent.Label), URL: escape(at.LinkTo(parent.Target))}
 	}
 }
 
 // neighbourLink links to the next published message in one direction of the overview, if any.
-func neighbourLink(t *view.Thread, at route.Page, from, direction int) string {
+func neighbourLink(t *view.Thread, at route.Page, from, direction int) view.HTML {
 	for i := from + direction; i >= 0 && i < len(t.Rows); i += direction {
 		if t.Rows[i].Published() {
-			return at.LinkTo(t.Rows[i].Target)
+			return escape(at.LinkTo(t.Rows[i].Target))
 		}
 	}
 	return ""

@@ -7,7 +7,9 @@
 package render
 
 import (
+	"html"
 	"html/template"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -27,6 +29,9 @@ type Renderer struct {
 
 // New returns a renderer.
 func New(site view.Site, theme *Theme) *Renderer { return &Renderer{site: site, theme: theme} }
+
+// escape returns untrusted text as it may stand in an element or a quoted attribute of a part.
+func escape(text string) view.HTML { return view.HTML(html.EscapeString(mailtext.Printable(text))) }
 
 // A draft holds the HTML of a page's parts until the page is written. It keeps
 // the first error, so that a page can be put together as one expression.
@@ -54,9 +59,12 @@ func (d *draft) Write(data []byte) (int, error) {
 
 // since returns what was added after start. It is not copied: pages are most of a site's bytes.
 func (d *draft) since(start int) template.HTML {
-	html := d.html[start:]
-	return template.HTML(unsafe.String(unsafe.SliceData(html), len(html)))
+	added := d.html[start:]
+	return template.HTML(unsafe.String(unsafe.SliceData(added), len(added)))
 }
+
+// lasting returns a copy of some HTML that outlives its draft.
+func lasting(html template.HTML) template.HTML { return template.HTML(strings.Clone(string(html))) }
 
 // execute runs a template.
 func (d *draft) execute(name string, data any) template.HTML {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	texttemplate "text/template"
 
 	"github.com/threadpress/threadpress/generator/internal/textfile"
 	"github.com/threadpress/threadpress/static"
@@ -19,10 +20,22 @@ import (
 )
 
 // pageTemplates define "main", and perhaps "head", for layout.html. The other
-// templates are parts, which all of them can use. A file parts/NAME.html defines "parts/NAME".
+// templates are parts, which all of them can use.
 var pageTemplates = []string{
 	"absent.html", "changes.html", "front.html", "help.html", "list.html", "message.html",
 	"mirror.html", "month.html", "page.html", "search.html", "series.html", "thread.html",
+}
+
+// takesEscapedData reports whether a file is one of the built-in parts/NAME.html,
+// which define "parts/NAME". view/parts.go says why text/template runs those.
+func takesEscapedData(name string) bool {
+	_, err := fs.Stat(templates.Files, name)
+	return err == nil && path.Dir(name) == "parts"
+}
+
+// An executor is a parsed template.
+type executor interface {
+	Execute(w io.Writer, data any) error
 }
 
 // A Theme is the built-in templates and static files, less those that the site overrides.
@@ -32,12 +45,12 @@ type Theme struct {
 	// Static has the files of the site's static folder.
 	Static map[string][]byte
 
-	parsed map[string]*template.Template
+	parsed map[string]executor
 }
 
 // LoadTheme reads a site's own templates and static files. Either folder may be empty or missing.
 func LoadTheme(templatesDir, staticDir string) (*Theme, error) {
-	t := &Theme{parsed: map[string]*template.Template{}}
+	t := &Theme{parsed: map[string]executor{}}
 	var err error
 	if t.Static, _, err = overlay(static.Files, staticDir); err != nil {
 		return nil, err
@@ -53,7 +66,7 @@ func LoadTheme(templatesDir, staticDir string) (*Theme, error) {
 		}
 		return name
 	}
-	parts := template.New("").Option("missingkey=error")
+	parts, escapedParts := template.New(""), texttemplate.New("")
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(sources)), func(name string) bool { return path.Ext(name) != ".html" })
 	for _, name := range names {
 		if own[name] {
@@ -62,10 +75,13 @@ func LoadTheme(templatesDir, staticDir string) (*Theme, error) {
 			}
 		}
 		t.Templates = append(t.Templates, [2]string{name, string(sources[name])})
-		if !slices.Contains(pageTemplates, name) {
-			if t.parsed[name], err = parts.New(file(name)).Parse(string(sources[name])); err != nil {
-				return nil, templateError(err)
-			}
+		if takesEscapedData(name) {
+			_, err = escapedParts.New(file(name)).Parse(string(sources[name]))
+		} else if !slices.Contains(pageTemplates, name) {
+			t.parsed[name], err = parts.New(file(name)).Parse(string(sources[name]))
+		}
+		if err != nil {
+			return nil, templateError(err)
 		}
 	}
 	for _, name := range pageTemplates {
@@ -78,10 +94,8 @@ func LoadTheme(templatesDir, staticDir string) (*Theme, error) {
 		}
 		t.parsed[name] = set.Lookup(file("layout.html"))
 	}
-	for _, part := range parts.Templates() {
-		if strings.HasPrefix(part.Name(), "parts/") {
-			t.parsed[part.Name()] = part
-		}
+	for _, part := range escapedParts.Templates() {
+		t.parsed[part.Name()] = part
 	}
 	return t, nil
 }

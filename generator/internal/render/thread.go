@@ -4,7 +4,6 @@ import (
 	"html/template"
 	"slices"
 
-	"github.com/threadpress/threadpress/generator/internal/render/mailtext"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/view"
@@ -21,11 +20,13 @@ type threadWriter struct {
 	contents *contentReader
 	overview overview
 	write    Write
+	// applying has each series' commands, which are the same on the pages of one folder.
+	applying map[applyKey]template.HTML
 }
 
 // Thread writes a thread's pages, and what its layout has at each permalink.
 func (r *Renderer) Thread(t view.Thread, mail scan.Reader, write Write) error {
-	w := threadWriter{Renderer: r, thread: &t, contents: newContentReader(&t, mail), overview: overview{thread: &t, hideIDs: r.site.HideIDs}, write: write}
+	w := threadWriter{Renderer: r, thread: &t, contents: newContentReader(&t, mail), overview: overview{thread: &t, hideIDs: r.site.HideIDs}, write: write, applying: map[applyKey]template.HTML{}}
 	defer w.contents.close()
 	for i := range t.NestedPages {
 		if err := w.writePage(i+1, false); err != nil {
@@ -116,26 +117,26 @@ func (w *threadWriter) articles(page *draft, at route.Page, rows []int, withPerm
 
 // article describes a message as a thread's page shows it.
 func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents []content, order int) *view.Article {
-	a := &view.Article{Anchor: row.Anchor, Depth: indent(row), Order: order}
+	a := &view.Article{Anchor: escape(row.Anchor), Depth: indent(row), Order: order}
 	if !row.Published() {
-		a.Absence = mailtext.Printable(absence(row, w.site.HideIDs))
+		a.Absence = escape(absence(row, w.site.HideIDs))
 		return a
 	}
-	a.Author, a.Subject = mailtext.Printable(row.Copies[0].Author), mailtext.Printable(row.Copies[0].Subject)
-	a.Date, a.SameSubject = view.Minute(row.Date), row.SameAsParent
+	a.Author, a.Subject = escape(row.Copies[0].Author), escape(row.Copies[0].Subject)
+	a.Date, a.SameSubject = escape(view.Minute(row.Date)), row.SameAsParent
 	switch {
 	case w.thread.Layout.HasPermalinks():
-		a.Permalink = at.Link(row.Permalink)
+		a.Permalink = escape(at.Link(row.Permalink))
 	case w.site.BaseURL != "":
-		a.Permalink = w.site.BaseURL + row.Permalink
+		a.Permalink = escape(w.site.BaseURL + row.Permalink)
 	default: // it takes a script to follow this permalink, so a script also makes the link
-		a.Permalink, a.ScriptedPermalink = at.LinkTo(row.Target), row.Permalink
+		a.Permalink, a.ScriptedPermalink = escape(at.LinkTo(row.Target)), escape(row.Permalink)
 	}
 	if row.Parent != view.None {
-		a.Parent = at.LinkTo(w.thread.Rows[row.Parent].Target)
+		a.Parent = escape(at.LinkTo(w.thread.Rows[row.Parent].Target))
 	}
 	if row.Hashed && !w.site.HideIDs {
-		a.ID = mailtext.Printable(row.Label)
+		a.ID = escape(row.Label)
 	}
 	for i := range contents {
 		c := &contents[i]
@@ -143,9 +144,9 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 		// Recipients go by name alone. The reply link has their addresses, which
 		// would otherwise be a tenth of the page.
 		mail.From.Shown, mail.To.Shown, mail.Cc.Shown = mailboxes(c.From), names(c.To), names(c.Cc)
-		mail.Subject = mailtext.Printable(c.copy.Subject)
+		mail.Subject = escape(c.copy.Subject)
 		if r := newReply(&w.site, c); r != nil {
-			mail.Mailto = r.mailto()
+			mail.Mailto = escape(r.mailto())
 		}
 		a.Copies = append(a.Copies, mail)
 	}
@@ -157,29 +158,29 @@ func (w *threadWriter) mail(d *draft, at route.Page, row *view.Row, contents []c
 	c := &contents[i]
 	mail := view.Mail{Differs: len(contents) > 1, Number: i + 1, Of: len(contents), Text: c.text(d, at), Attachments: c.attachments(d, at)}
 	for _, name := range c.copy.Lists[1:] {
-		mail.OtherLists = append(mail.OtherLists, view.Link{Text: name, URL: at.Link(route.URL(name + "/"))})
+		mail.OtherLists = append(mail.OtherLists, view.PartLink{Text: escape(name), URL: escape(at.Link(route.URL(name + "/")))})
 	}
 	if row.Panel != view.None && i == 0 {
 		panel := &w.thread.Panels[row.Panel]
-		mail.Panel = d.panel(at, panel, panel.IsHead || at.Thread == "")
+		mail.Panel = w.panel(d, at, panel, panel.IsHead || at.Thread == "")
 	}
 	return mail
 }
 
 func (w *threadWriter) threadLinks(at route.Page, row *view.Row) *view.ThreadLinks {
 	t, top := w.thread, row.Thread
-	links := &view.ThreadLinks{Count: t.Count, Incomplete: t.Count < len(t.Rows), Several: len(t.Rows) > 1, Top: at.LinkTo(t.Rows[t.First].Target)}
+	links := &view.ThreadLinks{Count: t.Count, Incomplete: t.Count < len(t.Rows), Several: len(t.Rows) > 1, Top: escape(at.LinkTo(t.Rows[t.First].Target))}
 	if at.Thread == "" {
-		links.Flat, links.Nested = at.Link(route.Thread(top, 1)+"#flat"), at.Link(row.InThread())
+		links.Flat, links.Nested = escape(at.Link(route.Thread(top, 1)+"#flat")), escape(at.Link(row.InThread()))
 		if len(t.FlatPages) > 0 {
-			links.Flat = at.Link(route.FlatThread(top, 1))
+			links.Flat = escape(at.Link(route.FlatThread(top, 1)))
 		}
 	}
 	if w.site.Downloads {
-		links.Mbox = at.Link(top + route.ThreadMbox)
+		links.Mbox = escape(at.Link(top + route.ThreadMbox))
 	}
 	if t.Layout.ThreadFeed {
-		links.Feed = at.Link(top + route.ThreadFeed)
+		links.Feed = escape(at.Link(top + route.ThreadFeed))
 	}
 	return links
 }
@@ -188,8 +189,8 @@ func (w *threadWriter) threadLinks(at route.Page, row *view.Row) *view.ThreadLin
 func otherThreads(at route.Page, row *view.Row) view.OtherThreads {
 	list, month := row.Copies[0].Lists[0], route.MonthOf(row.Date)
 	return view.OtherThreads{
-		Month: month, MonthURL: at.Link(route.URL(route.Month(list, month))),
-		ListURL: at.Link(route.URL(list + "/")), IsWayOut: at.Thread != "",
+		Month: escape(month), MonthURL: escape(at.Link(route.URL(route.Month(list, month)))),
+		ListURL: escape(at.Link(route.URL(list + "/"))), IsWayOut: at.Thread != "",
 	}
 }
 

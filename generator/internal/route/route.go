@@ -49,6 +49,9 @@ func HashedFolder(hash [16]byte) string { return "id/" + hex.EncodeToString(hash
 // Thread is a page of the thread whose top lives in folder.
 func Thread(folder string, page int) string { return Paged(folder+"t/", page) }
 
+// TopOf is the folder of the top whose [Thread] has this first page.
+func TopOf(firstPage string) string { return strings.TrimSuffix(firstPage, "t/") }
+
 // FlatThread is a page, by date, of a thread that is too long for one page.
 func FlatThread(folder string, page int) string { return Paged(folder+"t/flat/", page) }
 

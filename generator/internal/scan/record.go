@@ -22,6 +22,7 @@ type Key = state.Key
 type Record struct {
 	ID          string
 	Subject     string
+	Topic       uint64 // hash of the subject, less "Re:"
 	From        message.Address
 	Author      uint64   // hash of the sender's address in lower case; it survives hiding
 	Date        int64    // Unix seconds; 0 when the mail gives no usable date
@@ -80,6 +81,8 @@ func newEntry(m *message.Message, gate *redact.Gate, recent *interner) *Entry {
 	shown := message.Message{Subject: m.Subject, From: m.From}
 	gate.Hide(&shown, nil)
 	record.Subject = recent.keep(shown.Subject)
+	topic, _ := message.TrimReply(shown.Subject)
+	record.Topic = xxh3.HashString(topic)
 	record.From = message.Address{Name: recent.keep(shown.From.Name), Address: recent.keep(shown.From.Address)}
 	return entry
 }

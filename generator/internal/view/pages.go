@@ -150,11 +150,16 @@ type Chart struct {
 	Bars          []Bar
 }
 
-// A Bar is one month of a [Chart]. Its link covers the column from Left.
+// A Bar is one month of a [Chart].
 type Bar struct {
-	URL, Month          string
+	Month Link
+	BarShape
+}
+
+// A BarShape is how much a [Bar] stands for, and where it is drawn.
+type BarShape struct {
 	Count               int
-	Left, ColumnWidth   int
+	Left, ColumnWidth   int // of its link
 	X, Y, Width, Height int
 }
 

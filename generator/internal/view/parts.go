@@ -2,37 +2,46 @@ package view
 
 import "html/template"
 
-// This file has the data of the templates in templates/parts/, each under its
-// file's name. All links in it are ready to use.
+// This file has the data of the templates in templates/parts/. They run several
+// times for every message, and html/template's escapers would add a sixth to a
+// build, so text/template runs them and their text is escaped beforehand.
+// Therefore no type here has a plain string in it, which a test enforces. All
+// links are ready to use.
+
+// HTML is markup, or escaped text.
+type HTML = template.HTML
+
+// A PartLink is a [Link] for a part. URL is empty for the page at hand.
+type PartLink struct{ Text, URL HTML }
 
 // Head is the data of head.html.
 type Head struct {
-	Title, Description, SiteTitle string
+	Title, Description, SiteTitle HTML
 	NoIndex                       bool
-	Canonical, Feed               string
+	Canonical, Feed               HTML
 	// A page may carry one script and one style sheet, which its policy names by their hashes.
 	Script                template.JS
 	Style                 template.CSS
-	ScriptHash, StyleHash string
+	ScriptHash, StyleHash HTML
 }
 
 // Forward is the data of forwarder.html.
 type Forward struct {
 	Head Head
-	To   string
+	To   HTML
 }
 
 // Article is the data of article.html: a message on its thread's page.
 type Article struct {
-	Anchor                string
+	Anchor                HTML
 	Depth, Order          int
-	Absence               string // what stands for a message that is not published
-	Author, Date, Subject string
+	Absence               HTML // what stands for a message that is not published
+	Author, Date, Subject HTML
 	SameSubject           bool // as its parent
-	Permalink             string
-	ScriptedPermalink     string // from the site root, where a script must make the link
-	Parent                string
-	ID                    string // where the permalink does not spell it
+	Permalink             HTML
+	ScriptedPermalink     HTML // from the site root, where a script must make the link
+	Parent                HTML
+	ID                    HTML // where the permalink does not spell it
 	Copies                []Mail
 }
 
@@ -42,34 +51,34 @@ type Mail struct {
 	Number, Of        int
 	HasRaw            bool
 	From, To, Cc      Addresses
-	Subject, Date, ID string
-	InReplyTo         Link
-	OtherLists        []Link
-	Mailto            string
-	Panel             template.HTML
-	Text              template.HTML
+	Subject, Date, ID HTML
+	InReplyTo         PartLink
+	OtherLists        []PartLink
+	Mailto            HTML
+	Panel             HTML
+	Text              HTML
 	Attachments       []Attachment
 }
 
 // Addresses are a header field's mailboxes, with commas between them. If there
 // are many, More of them are in Rest.
 type Addresses struct {
-	Shown, Rest string
+	Shown, Rest HTML
 	More        int
 }
 
 // An Attachment is a file of a [Mail].
 type Attachment struct {
-	URL, Name, MediaType, Size string
+	URL, Name, MediaType, Size HTML
 	IsImage, IsDiff            bool
-	Text                       template.HTML // empty if it is not shown
+	Text                       HTML // empty if it is not shown
 }
 
 // A Comment is the data of comment.html: a reply's words under the lines that they answer.
 type Comment struct {
-	ID, Author, URL, Date string
+	ID, Author, URL, Date HTML
 	Open                  bool
-	Text                  template.HTML
+	Text                  HTML
 }
 
 // PanelPart is the data of panel.html.
@@ -77,38 +86,38 @@ type PanelPart struct {
 	Whole               bool // or else one line that leads to Head
 	IsCover             bool
 	Index, Total, Count int
-	Latest              Link
+	Latest              PartLink
 	Missing             []int
 	MoreMissing         bool
-	Versions            []Link
-	Changes             Link // to the comparison with the version of that name
-	Head, AllPatches    string
-	Score, Patches      template.HTML
+	Versions            []PartLink
+	Changes             PartLink // to the comparison with the version of that name
+	Head, AllPatches    HTML
+	Score, Patches      HTML
 	Unfolded            bool
-	Apply               template.HTML
+	Apply               HTML
 }
 
 // ApplyPart is the data of apply.html.
 type ApplyPart struct {
-	SeriesMbox, ThreadMbox string
+	SeriesMbox, ThreadMbox HTML
 	// These are for a shell.
 	SeriesURL, B4Mbox, B4Mask ShellURL
-	B4Arguments               string
+	B4Arguments               HTML
 }
 
 // A ShellURL is the data of shell-url.html. With no Base, a script fills in where the site was found.
-type ShellURL struct{ Base, Path string }
+type ShellURL struct{ Base, Path HTML }
 
 // Steps is the data of steps.html: the links that lead on from a message.
 type Steps struct {
-	Next, Previous, Parent string
+	Next, Previous, Parent HTML
 	CanReply               bool
 	Others                 OtherThreads
 }
 
 // OtherThreads is the data of other-threads.html.
 type OtherThreads struct {
-	Month, MonthURL, ListURL string
+	Month, MonthURL, ListURL HTML
 	IsWayOut                 bool // the key for going out one level follows ListURL
 }
 
@@ -116,5 +125,17 @@ type OtherThreads struct {
 type ThreadLinks struct {
 	Count                         int
 	Incomplete, Several           bool
-	Flat, Nested, Mbox, Feed, Top string
+	Flat, Nested, Mbox, Feed, Top HTML
+}
+
+// ChartPart is the data of chart.html.
+type ChartPart struct {
+	Width, Height int
+	Bars          []BarPart
+}
+
+// A BarPart is a [Bar] for a part.
+type BarPart struct {
+	PartLink
+	BarShape
 }
