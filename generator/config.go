@@ -60,6 +60,9 @@ type Config struct {
 		OldPipermail  string `toml:"old_pipermail"`
 		OldHyperKitty string `toml:"old_hyperkitty"`
 	} `toml:"list"`
+	// ListOptions hold the other keys of the [[list]] tables, for the lists that
+	// set any. Each says which list it is for, so their order does not matter.
+	ListOptions []ListOptions `toml:"-"`
 
 	// Sources are paths, "-" or NAME=PATH, as on the command line. They take
 	// the place of the sources in Lists.
@@ -88,6 +91,17 @@ type Config struct {
 	// total is 0 while it is unknown.
 	Progress func(stage string, done, total int) `toml:"-"`
 }
+
+// ListOptions are the keys of a [[list]] that an element of Config.Lists has no
+// field for. It may gain fields, so name them in a literal.
+//
+// Name is that of the element of Config.Lists which the options are for. If that
+// has no name, Sources are its sources. A program that renames a list must
+// rename its options too: a build warns of options that are for no list.
+//
+// Fetch holds the URLs that the list's mail is fetched from. ListID, such as
+// "dev.lists.example.org", leaves out all mail that lacks that List-Id.
+type ListOptions = settings.ListOptions
 
 // LoadConfig reads a site.toml. The file's folder becomes ContentDir, and the
 // lists' sources are taken relative to it. TemplatesDir and StaticDir are

@@ -55,7 +55,8 @@ func (c Config) checked() (Config, error) {
 			return c, err
 		}
 	}
-	return c, nil
+	c.ListOptions, err = c.checkedOptions()
+	return c, err
 }
 
 func checkList(l *listTable, table string, earlier []List) (err error) {

@@ -17,7 +17,8 @@ type Config struct {
 	Remove        []string `toml:"remove"`
 	RemoveFrom    []string `toml:"remove_from"`
 
-	Lists []listTable `toml:"list"`
+	Lists       []listTable   `toml:"list"`
+	ListOptions []ListOptions `toml:"-"`
 
 	Sources      []string `toml:"-"`
 	ContentDir   string   `toml:"-"`
@@ -53,7 +54,23 @@ type listTable = struct {
 func (c Config) declaredLists() []List {
 	lists := make([]List, len(c.Lists))
 	for i, table := range c.Lists {
-		lists[i] = List(table)
+		var options ListOptions
+		if at := c.indexOfOptions(table); at >= 0 {
+			options = c.ListOptions[at]
+		}
+		lists[i] = List{
+			Name:          table.Name,
+			Title:         table.Title,
+			Description:   table.Description,
+			Address:       table.Address,
+			Sources:       table.Sources,
+			Charset:       table.Charset,
+			Closed:        table.Closed,
+			OldPipermail:  table.OldPipermail,
+			OldHyperKitty: table.OldHyperKitty,
+			Fetch:         options.Fetch,
+			ListID:        options.ListID,
+		}
 	}
 	return lists
 }

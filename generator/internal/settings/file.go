@@ -30,29 +30,44 @@ func Load(path string) (Config, error) {
 		return Config{}, err
 	}
 
-	var c Config
-	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&c); err != nil {
+	var file configFile
+	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file); err != nil {
 		return Config{}, explainTOML(path, text, err)
 	}
-	c, err = c.checked()
-	if bad, ok := errors.AsType[*settingError](err); ok {
-		return Config{}, fmt.Errorf("%s:%d: %s", path, lineOf(text, bad.key), bad.problem)
-	}
 
+	c := file.Config
 	c.ContentDir = filepath.Dir(path)
 	site := c.ContentDir
 	if isContentFolder(site) {
 		site = filepath.Join(site, "..")
 	}
 	c.TemplatesDir, c.StaticDir = filepath.Join(site, "templates"), filepath.Join(site, "static")
-	for _, l := range c.Lists {
-		for i, s := range l.Sources {
-			if s != "-" && !filepath.IsAbs(s) {
-				l.Sources[i] = filepath.Join(c.ContentDir, s)
+	for _, l := range file.Lists {
+		table, options := l.listTable, l.ListOptions
+		for i, s := range table.Sources {
+			if s != "-" && strings.TrimSpace(s) != "" && !filepath.IsAbs(s) {
+				table.Sources[i] = filepath.Join(c.ContentDir, s)
 			}
 		}
+		c.Lists = append(c.Lists, table)
+		if !reflect.ValueOf(options).IsZero() {
+			c.ListOptions = append(c.ListOptions, options.of(table))
+		}
+	}
+	c, err = c.checked()
+	if bad, ok := errors.AsType[*settingError](err); ok {
+		return Config{}, fmt.Errorf("%s:%d: %s", path, lineOf(text, bad.key), bad.problem)
 	}
 	return c, nil
+}
+
+// A configFile is a site.toml as it is written, with all of a list's keys in one table.
+type configFile struct {
+	Config
+	Lists []struct {
+		listTable
+		ListOptions
+	} `toml:"list"`
 }
 
 func isContentFolder(dir string) bool {
@@ -94,10 +109,10 @@ func explainTOML(path string, text []byte, err error) error {
 	return fmt.Errorf("%s:%d: %s\n    %s", path, line, problem, written)
 }
 
-var siteKeys, listKeys = keysOf[Config](), keysOf[listTable]()
+var siteKeys, listKeys = keysOf(Config{}), keysOf(listTable{}, ListOptions{})
 
-// keysOf maps each key of a table to a description of its value.
-func keysOf[Table any]() map[string]string {
+// keysOf maps each key of some structs to a description of its value.
+func keysOf(tables ...any) map[string]string {
 	kinds := map[reflect.Type]string{
 		reflect.TypeFor[string]():      `text in straight quotes, like "this"`,
 		reflect.TypeFor[[]string]():    `a list in brackets, like ["one", "two"]`,
@@ -106,9 +121,11 @@ func keysOf[Table any]() map[string]string {
 		reflect.TypeFor[[]listTable](): "a table that starts with the line [[list]]",
 	}
 	keys := map[string]string{}
-	for field := range reflect.TypeFor[Table]().Fields() {
-		if key := field.Tag.Get("toml"); key != "-" {
-			keys[key] = kinds[field.Type]
+	for _, table := range tables {
+		for field := range reflect.TypeOf(table).Fields() {
+			if key := field.Tag.Get("toml"); key != "-" {
+				keys[key] = kinds[field.Type]
+			}
 		}
 	}
 	return keys

@@ -12,7 +12,7 @@
 // for misspelt keys and the line numbers in errors follow from the field's tag.
 // The compiler finds a field that only one Config has, and the tests find a key
 // that does not reach Settings. A new table is a struct declared here, for which
-// package generator has an alias.
+// package generator has an alias. A new key of a list goes in [ListOptions].
 package settings
 
 import (
@@ -70,6 +70,11 @@ type List struct {
 	Closed  bool
 	// OldPipermail and OldHyperKitty are empty, or paths with no slash at either end.
 	OldPipermail, OldHyperKitty string
+	// Fetch holds URLs of a kind that can be fetched. None has a password.
+	Fetch []string
+	// ListID is empty, or the List-Id that all the list's mail must have, in
+	// lower case and with no brackets.
+	ListID string
 }
 
 // Resolve checks c, fills in every default and finds the mail. The error for a
@@ -126,6 +131,6 @@ func (c Config) Resolve() (Settings, error) {
 		Strict:       c.Strict,
 		Force:        c.Force,
 		Stdin:        cmp.Or[io.Reader](c.Stdin, os.Stdin),
-		Warnings:     warnings,
+		Warnings:     append(warnings, c.unusedOptions()...),
 	}, nil
 }
