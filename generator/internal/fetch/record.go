@@ -1,0 +1,130 @@
+package fetch
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/textfile"
+)
+
+// recordName starts with a dot, so that no build takes the file for mail.
+const recordName = ".fetch.json"
+
+// recordFormat is the format that this release writes. Every later release must
+// read it, and testdata/format1 holds a folder that was written in it.
+const recordFormat = 1
+
+// A record is what a list's folder remembers.
+type record struct {
+	Format  int      `json:"format"`
+	Origins []origin `json:"origins"`
+}
+
+// An origin is one URL that mail was fetched from.
+type origin struct {
+	URL string `json:"url"`
+	// Folder is the subfolder that holds its mail.
+	Folder string `json:"folder"`
+	// Remembered says that the URL is fetched although no fetch key names it.
+	Remembered bool `json:"remembered"`
+	// State is the protocol's own note of how far it has come.
+	State json.RawMessage `json:"state"`
+}
+
+// IsFolder reports whether mail has been fetched into dir.
+func IsFolder(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, recordName))
+	return err == nil
+}
+
+// readRecord returns an empty record for a folder that has none.
+func readRecord(dir string) (record, error) {
+	path := filepath.Join(dir, recordName)
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return record{Format: recordFormat}, nil
+	} else if err != nil {
+		return record{}, err
+	}
+	if text, err = textfile.Decode(path, text); err != nil {
+		return record{}, err
+	}
+	// A field that a newer format has changed fails alone, and leaves Format readable.
+	var r record
+	err = json.Unmarshal(text, &r)
+	switch {
+	case r.Format > recordFormat:
+		return r, fmt.Errorf("%s has format %d, and this release reads up to format %d; use a newer threadpress", path, r.Format, recordFormat)
+	case err == nil && r.Format < 1:
+		err = errors.New("it has no format")
+	case err == nil && slices.ContainsFunc(r.Origins, func(o origin) bool { return !isPlainName(o.Folder) }):
+		err = errors.New("a folder in it is not a plain name")
+	}
+	if err != nil {
+		return r, fmt.Errorf("%s is damaged: %v; restore it, or delete it and fetch again, which keeps the mail", path, err)
+	}
+	return r, nil
+}
+
+func (r record) encode() ([]byte, error) {
+	text, err := json.MarshalIndent(r, "", "\t")
+	return append(text, '\n'), err
+}
+
+func (r record) remembered() (urls []string) {
+	for _, o := range r.Origins {
+		if o.Remembered {
+			urls = append(urls, o.URL)
+		}
+	}
+	return urls
+}
+
+// originOf returns the origin of u, or a new one with a folder named after the host.
+func (r record) originOf(u *url.URL) origin {
+	for _, o := range r.Origins {
+		if known, err := url.Parse(o.URL); err == nil && identity(known) == identity(u) {
+			o.URL = u.String()
+			return o
+		}
+	}
+	host := "from-" + strings.Trim(unplain.ReplaceAllString(strings.ToLower(u.Hostname()), "-"), ".-")
+	name := host
+	for n := 2; slices.ContainsFunc(r.Origins, func(o origin) bool { return o.Folder == name }); n++ {
+		name = host + "-" + strconv.Itoa(n)
+	}
+	return origin{URL: u.String(), Folder: name}
+}
+
+// with returns a record in which o takes the place of the origin with its folder.
+func (r record) with(o origin) record {
+	origins := slices.Clone(r.Origins)
+	if at := slices.IndexFunc(origins, func(known origin) bool { return known.Folder == o.Folder }); at >= 0 {
+		origins[at] = o
+	} else {
+		origins = append(origins, o)
+	}
+	return record{Format: recordFormat, Origins: origins}
+}
+
+// identity is the same for URLs that differ only by TLS or a last slash, so that
+// such a change does not start the fetch again.
+func identity(u *url.URL) string {
+	return strings.TrimSuffix(u.Scheme, "s") + "://" + u.User.Username() + "@" + strings.ToLower(u.Host) + strings.TrimSuffix(u.Path, "/") + "?" + u.RawQuery
+}
+
+var unplain = regexp.MustCompile(`[^A-Za-z0-9._-]`)
+
+// isPlainName reports whether name is one visible file or folder on every system.
+func isPlainName(name string) bool {
+	return filepath.IsLocal(name) && name[0] != '.' && !unplain.MatchString(name)
+}

@@ -1,0 +1,120 @@
+package fetch
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/threadpress/threadpress/generator/internal/mbox"
+)
+
+// A transfer is one run of a protocol on one URL. It is for one goroutine at a time.
+type transfer struct {
+	remote
+	list List
+	// leftOut counts the messages that are not the list's.
+	leftOut int
+
+	folder         *folder
+	origin         origin
+	mail           mboxes
+	added, deleted int
+	stored         Outcome // as of the last commit
+}
+
+func newTransfer(f *folder, l List, u *url.URL, o Options) *transfer {
+	t := &transfer{
+		remote: remote{url: u, listName: l.Name, Options: o},
+		list:   l, folder: f, origin: f.record.originOf(u),
+		stored: Outcome{List: l.Name, URL: u.String()},
+	}
+	t.origin.Remembered = t.origin.Remembered || len(l.Given) > 0
+	t.mail = mboxes{folder: f, dir: t.origin.Folder, fileBytes: o.FileBytes}
+	return t
+}
+
+// resume fills state with what the last commit stored. On a first run it leaves state as it is.
+func (t *transfer) resume(state any) error {
+	if t.origin.State == nil {
+		return nil
+	}
+	if err := json.Unmarshal(t.origin.State, state); err != nil {
+		return fmt.Errorf("its state in %s/%s is damaged: %v; restore that file, or delete it and fetch again, which keeps the mail", t.folder.dir, recordName, err)
+	}
+	return nil
+}
+
+// add stages a message, with any line ends, unless it is empty or already held.
+// arrival may be zero.
+func (t *transfer) add(raw []byte, arrival time.Time) error {
+	message := mbox.Canonical(slices.Clone(raw), false)
+	if len(message) == 0 {
+		return nil
+	}
+	isNew, err := t.mail.add(message, arrival)
+	if isNew {
+		t.added++
+	}
+	return err
+}
+
+// commit stores the staged mail and state, both or neither.
+func (t *transfer) commit(state any) (err error) {
+	if t.origin.State, err = json.Marshal(state); err != nil {
+		return err
+	}
+	if err := t.mail.stage(); err != nil {
+		return err
+	}
+	if err := t.folder.commit(t.folder.record.with(t.origin)); err != nil {
+		return err
+	}
+	t.stored.Added, t.stored.Deleted, t.stored.LeftOut = t.added, t.deleted, t.leftOut
+	return nil
+}
+
+// progress says how far the transfer has come. total is 0 while it is unknown.
+func (t *transfer) progress(done, total int) {
+	if t.Progress != nil {
+		t.Progress("fetching "+t.list.Name, done, total)
+	}
+}
+
+// warn tells the owner of something that does not stop the transfer. kind is a
+// short fixed phrase to group by.
+func (t *transfer) warn(kind string, parts ...string) {
+	t.stored.Warnings.Add(kind, append([]string{t.list.Name}, parts...)...)
+}
+
+// errTooLarge is wrapped by the error for a reply that passes its limit.
+var errTooLarge = errors.New("the reply is too large")
+
+// readMessage reads r to its end, and no further than the limit for a message.
+func (t *transfer) readMessage(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, t.MessageBytes+1))
+	if int64(len(data)) > t.MessageBytes {
+		return nil, tooLarge(t.MessageBytes)
+	}
+	return data, err
+}
+
+func tooLarge(limit int64) error {
+	return fmt.Errorf("%w: it passes the limit of %s", errTooLarge, humanize.IBytes(uint64(limit)))
+}
+
+// sleep waits, unless ctx ends first.
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
