@@ -54,7 +54,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	defer mail.Store.Close()
 	threads := archive.Arrange(mail.Found, s.ListNames(), s.Privacy.HidesIDs())
 	patches := series.Arrange(threads)
-	tally.countMail(threads)
+	tally.countMail(mail, threads)
 	oldPages, warnings, err := mail.OldPages(ctx, s.Lists)
 	if tally.warnings.Merge(warnings); err != nil {
 		return result, err

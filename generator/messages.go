@@ -27,7 +27,7 @@ func Messages(ctx context.Context, c Config, w io.Writer) (result Result, err er
 	}
 	defer mail.Store.Close()
 	threads := archive.Arrange(mail.Found, s.ListNames(), s.Privacy.HidesIDs())
-	tally.countMail(threads)
+	tally.countMail(mail, threads)
 	lines := listing.Listing{Archive: threads, Series: series.Arrange(threads), Store: mail.Store, HideIDs: s.Privacy.HidesIDs()}
 	return result, cmp.Or(lines.Write(ctx, w, s.Jobs), guard.Strict(s, tally.warnings.Count()))
 }

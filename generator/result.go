@@ -2,6 +2,7 @@ package generator
 
 import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/settings"
 	"github.com/threadpress/threadpress/generator/internal/warning"
 )
@@ -14,6 +15,9 @@ type Result struct {
 	// Messages counts distinct published messages, and Duplicates the further
 	// copies that were folded into them.
 	Messages, Threads, Duplicates, Removed int
+	// LeftOut counts the messages that are in no list, because they lack the
+	// List-Id that list_id asks for.
+	LeftOut int
 	// Warnings has one entry for each kind of warning, with its count and first
 	// examples on further lines. WarningCount is the sum of the counts.
 	Warnings     []string
@@ -40,7 +44,8 @@ func newTally(s settings.Settings) *tally {
 	return t
 }
 
-func (t *tally) countMail(a *archive.Archive) {
+func (t *tally) countMail(mail scan.Mail, a *archive.Archive) {
+	t.LeftOut = mail.LeftOut.Count
 	for _, m := range a.Messages {
 		t.Messages += len(m.Copies)
 	}

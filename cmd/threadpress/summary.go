@@ -27,6 +27,9 @@ func printSummary(w io.Writer, c generator.Config, r generator.Result, took time
 	if r.Removed > 0 {
 		mail = append(mail, number(r.Removed)+" removed")
 	}
+	if r.LeftOut > 0 {
+		mail = append(mail, number(r.LeftOut)+" left out by list_id")
+	}
 	row("mail", append(mail, count(r.WarningCount, "warning"))...)
 	row("site", count(r.Files, "file"), fmt.Sprintf("%s (%s written, %s deleted)", humanize.Bytes(uint64(r.Bytes)), number(r.Written), number(r.Deleted)))
 	switch {

@@ -52,6 +52,10 @@ func Compare(previous output.Record, s settings.Settings, mail scan.Mail, a *arc
 	if back := countIf(previous.Removed, func(h uint64) bool { return has(record.Published, h) && !has(withheld, h) }); back > 0 {
 		return record, fmt.Errorf("the site in %s was built with removals, and this build would publish %d of the removed messages; %s", s.Output, back, remedy)
 	}
+	for _, id := range mail.LeftOut.OnPurpose {
+		withheld = append(withheld, shortHash(route.Hash(id)))
+	}
+	slices.Sort(withheld)
 	lost := countIf(previous.Published, func(h uint64) bool { return !has(record.Published, h) && !has(withheld, h) })
 	if lost*10 > len(previous.Published) {
 		return record, fmt.Errorf("this build would drop %d of the %d messages published in %s, which is more than a tenth; "+

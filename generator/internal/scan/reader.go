@@ -35,6 +35,7 @@ type Store struct {
 	sources   *source.Store
 	gate      *redact.Gate
 	charsets  []string // by list
+	listIDs   []string // likewise
 	locations map[Key]location
 }
 

@@ -48,6 +48,7 @@ type Entry struct {
 	References []string
 	Problems   []message.Problem
 	Removers   []string // the entries of remove and remove_from that match it
+	LeftOut    bool     // it lacks its list's List-Id, and Record has only its ID
 }
 
 // newEntry reduces a message to what may be kept of it. Nothing in the result

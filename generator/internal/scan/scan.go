@@ -28,7 +28,9 @@ type Mail struct {
 	// Found is in the order of the sources.
 	Found []Found
 	// Removed has the IDs that the configuration removes.
-	Removed  []string
+	Removed []string
+	// LeftOut is the mail that lacks its list's List-Id. None of it is in Found.
+	LeftOut  LeftOut
 	Warnings warning.Set
 	// Store reads the mail again. It must be closed.
 	Store *Store
@@ -76,6 +78,7 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, report progr
 	mail := Mail{Store: &Store{sources: source.NewStore(s.CacheDir, s.Stdin), gate: redact.New(s.Privacy)}}
 	for _, list := range s.Lists {
 		mail.Store.charsets = append(mail.Store.charsets, list.Charset)
+		mail.Store.listIDs = append(mail.Store.listIDs, list.ListID)
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	// The queue lets splitting go on while the cache is being read.
@@ -145,12 +148,13 @@ type parseInput struct {
 	bytes   Key
 	arrival int64
 	charset string
+	listID  string
 }
 
 func (s *Store) decode(ctx context.Context, batch []item, cache *state.Table[Entry], recent *interner) error {
 	for i := range batch {
 		it := &batch[i]
-		it.key = state.KeyOf(parseInput{it.entryKey, it.arrival, s.charsets[it.list]})
+		it.key = state.KeyOf(parseInput{it.entryKey, it.arrival, s.charsets[it.list], s.listIDs[it.list]})
 		if it.entry = cache.Get(it.key); it.entry != nil {
 			continue
 		}
@@ -158,7 +162,9 @@ func (s *Store) decode(ctx context.Context, batch []item, cache *state.Table[Ent
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
-		it.entry = newEntry(m, s.gate, recent)
+		if it.entry, err = s.filter(it.location, newEntry(m, s.gate, recent)); err != nil {
+			return err
+		}
 		cache.Put(it.key, it.entry)
 	}
 	return nil
@@ -177,17 +183,21 @@ func (mail *Mail) collect(s settings.Settings, bySource [][][]item) {
 		first := len(mail.Found)
 		for _, batch := range batches {
 			for _, it := range batch {
+				for _, remover := range it.entry.Removers {
+					matched[remover] = true
+				}
+				if it.entry.LeftOut {
+					continue
+				}
 				mail.add(it)
 				if s.Lists[it.list].OldPipermail != "" {
 					mail.idByEntry[it.entryKey] = it.entry.Record.ID
-				}
-				for _, remover := range it.entry.Removers {
-					matched[remover] = true
 				}
 			}
 		}
 		dateByNeighbours(mail.Found[first:])
 	}
+	mail.noteLeftOut(s.Lists, bySource)
 	for _, entry := range slices.Concat(s.Privacy.Remove, s.Privacy.RemoveFrom) {
 		if !matched[entry] {
 			mail.Warnings.Add("a removal matches no message", fmt.Sprintf("%q; check its spelling against `threadpress messages`", entry))
