@@ -24,9 +24,14 @@ func enterFolder(t *testing.T, files map[string]string) {
 		if text == "" {
 			text = inventedMail
 		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(text), 0o666)); err != nil {
-			t.Fatal(err)
-		}
+		writeFile(t, name, text)
+	}
+}
+
+func writeFile(t *testing.T, name, text string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(text), 0o666)); err != nil {
+		t.Fatal(err)
 	}
 }
 
@@ -90,6 +95,7 @@ func TestLoadSaysWhereAndWhat(t *testing.T) {
 		"[[list]]\nname = 'a'\n[[list]]\nname = 'a'":   `site.toml:4: two lists are called "a"`,
 		"[[list]]\nname = 'search'":                    `site.toml:2: "search" cannot be a list's name`,
 		"[[list]]\nname = 'my list'":                   `as in "my-list"`,
+		"[list]\ncharset = 'x'":                        `site.toml:2: unknown charset`,
 		"[[list]]\ncharset = 'klingon'":                `site.toml:2: unknown charset`,
 		"[[list]]\naddress = 'Dev <d@example.org>'":    `not a bare mail address`,
 		"[[list]]\nold_pipermail = '../x'":             `site.toml:2: old_pipermail`,
