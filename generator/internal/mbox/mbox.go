@@ -29,7 +29,10 @@ const (
 var (
 	fromWord = []byte("From")
 	newline  = []byte("\n")
-	bom      = []byte("\xef\xbb\xbf")
+	// bom is a byte order mark inside a file, as cat leaves when it joins two,
+	// or in a git blob. The caller decodes a file's own mark with
+	// unicode.BOMOverride, which looks no further than the start.
+	bom = []byte("\ufeff")
 )
 
 // Append appends raw to dst as one mboxrd entry: a separator that carries the

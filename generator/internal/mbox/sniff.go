@@ -15,9 +15,9 @@ const (
 )
 
 // Sniff judges a file by head, its first [Lookahead] bytes. The mail starts at
-// offset start, after any byte order mark and blank lines.
+// offset start, after any blank lines.
 func Sniff(head []byte) (kind Kind, start int) {
-	b := bytes.TrimLeft(bytes.TrimPrefix(head, bom), " \t\r\n")
+	b := bytes.TrimLeft(head, " \t\r\n")
 	start = len(head) - len(b)
 	if opensMailbox(b) {
 		return Mailbox, start

@@ -10,6 +10,9 @@
 // opened. Whatever cannot be read at an offset (compressed data, a pipe, a git
 // blob) is copied to a spool, a temporary file that has no name.
 //
+// A source is never changed, and the order of its entries depends only on its
+// content. Mail that is left out gets a [Warning].
+//
 // docs/sources.md describes each format and the limits.
 package source
 

@@ -9,11 +9,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // An unpacker scans what is inside a file.
@@ -42,14 +44,24 @@ func (s *scan) unpackerFor(head []byte) unpacker {
 		return s.zip
 	case has(257, "ustar\x00"), has(257, "ustar  \x00"), isOldTar(head):
 		return s.tar
-	case has(0, "\xff\xfe"), has(0, "\xfe\xff"): // from Notepad, or ">" in PowerShell
-		return s.decoded("UTF-16", func(r io.Reader) (io.Reader, error) {
-			return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(r), nil
+	case hasOrderMark(head): // from Notepad, or ">" in PowerShell
+		return s.decoded("text", func(r io.Reader) (io.Reader, error) {
+			return transform.NewReader(r, unicode.BOMOverride(transform.Nop)), nil
 		})
-	case bytes.IndexByte(head, '\n') < 0 && bytes.Contains(head, []byte("\rFrom: ")): // from Mac OS 9
+	case bytes.IndexByte(head, '\n') < 0 && bytes.Contains(head, []byte("\rFrom: ")):
+		// Mac OS 9 ended lines with CR. In any other mail a lone CR is data, so
+		// this cannot be done to every file.
 		return s.decoded("text", func(r io.Reader) (io.Reader, error) { return crToLF{r}, nil })
 	}
 	return nil
+}
+
+// hasOrderMark reports whether BOMOverride would change a file that starts with
+// head. Any other file is read where it lies, without a copy.
+func hasOrderMark(head []byte) bool {
+	head = head[:min(len(head), utf8.UTFMax)]
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), head)
+	return !bytes.Equal(text, head)
 }
 
 // xz checks for the format's closing mark itself, because the decoder takes a file
