@@ -18,7 +18,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -26,6 +25,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 
+	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/textfile"
 )
@@ -133,7 +133,7 @@ func convert(name string, source []byte) (Page, error) {
 	content := out.String()
 	heading := wordsOf(firstHeading, content)
 	title := cmp.Or(oneLine(meta.Title), heading, name)
-	description := cmp.Or(oneLine(meta.Description), clip(wordsOf(firstParagraph, content), 200))
+	description := cmp.Or(oneLine(meta.Description), body.Clip(wordsOf(firstParagraph, content), 200))
 	if heading == "" {
 		content = "<h1>" + html.EscapeString(title) + "</h1>\n" + content
 	}
@@ -150,17 +150,3 @@ func wordsOf(element *regexp.Regexp, content string) string {
 }
 
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
-
-// clip shortens text to about limit bytes.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	if space := strings.LastIndexByte(text[:limit], ' '); space > limit*3/4 {
-		limit = space
-	}
-	return text[:limit] + "…"
-}
