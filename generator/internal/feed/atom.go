@@ -1,16 +1,18 @@
 // Package feed writes Atom feeds (RFC 4287, with RFC 4685 threading) and sitemaps.
 //
-// It appends XML by hand: there is a feed for every thread, and encoding/xml
-// would find its way through each by reflection.
+// Whatever text goes in, the XML is well formed: characters that XML forbids
+// become U+FFFD. The ID of a feed or an entry depends only on the name or the
+// Message-ID, so it survives a move of the site.
 package feed
 
 import (
+	"bytes"
 	"crypto/sha1" // public-inbox's entry IDs are made with it
 	"encoding/hex"
+	"encoding/xml"
 	"html"
 	"strings"
 	"time"
-	"unicode/utf8"
 )
 
 // A Feed is an Atom feed. Its links, and those of its entries, are written as given.
@@ -32,40 +34,70 @@ type Entry struct {
 	Summary, FullText string // one of the two
 }
 
+// These are the elements of RFC 4287, section 4. Those of gorilla/feeds and
+// x/tools/blog/atom have no place for in-reply-to.
+type (
+	atomFeed struct {
+		XMLName   xml.Name    `xml:"http://www.w3.org/2005/Atom feed"`
+		Threading string      `xml:"xmlns:thr,attr"`
+		ID        string      `xml:"id"`
+		Title     string      `xml:"title"`
+		Updated   string      `xml:"updated"`
+		Links     []atomLink  `xml:"link"`
+		Entries   []atomEntry `xml:"entry"`
+	}
+	atomEntry struct {
+		ID        string    `xml:"id"`
+		Title     string    `xml:"title"`
+		Updated   string    `xml:"updated"`
+		Author    string    `xml:"author>name"`
+		Address   string    `xml:"author>email,omitempty"`
+		Link      atomLink  `xml:"link"`
+		InReplyTo *atomLink `xml:"thr:in-reply-to"` // RFC 4685, section 3
+		Content   *atomText `xml:"content"`
+		Summary   *atomText `xml:"summary"`
+	}
+	atomLink struct {
+		Rel  string `xml:"rel,attr,omitempty"`
+		Ref  string `xml:"ref,attr,omitempty"`
+		Href string `xml:"href,attr,omitempty"`
+	}
+	atomText struct {
+		Type string `xml:"type,attr,omitempty"`
+		Text string `xml:",chardata"`
+	}
+)
+
 // Append appends the feed as XML.
 func (f Feed) Append(dst []byte) []byte {
-	w := writer{dst}
-	w.raw(`<?xml version="1.0" encoding="utf-8"?>` + "\n" +
-		`<feed xmlns="http://www.w3.org/2005/Atom" xmlns:thr="http://purl.org/syndication/thread/1.0">`)
-	w.element("id", atomID(f.Name))
-	w.element("title", f.Title)
-	w.date("updated", f.Entries[0].Date)
-	w.raw(`<link rel="self" href="`).text(f.Self).raw(`"/><link href="`).text(f.Page).raw("\"/>\n")
-	for _, e := range f.Entries {
-		w.raw("<entry>")
-		w.element("id", atomID(e.MessageID))
-		w.element("title", e.Title)
-		w.date("updated", e.Date)
-		w.raw("<author>").element("name", e.Author)
-		if strings.Contains(e.Address, "@") {
-			w.element("email", e.Address)
-		}
-		w.raw(`</author><link href="`).text(e.Link).raw(`"/>`)
-		if e.ParentID != "" {
-			w.raw(`<thr:in-reply-to ref="`).raw(atomID(e.ParentID))
-			if e.ParentLink != "" {
-				w.raw(`" href="`).text(e.ParentLink)
-			}
-			w.raw(`"/>`)
-		}
-		if e.FullText != "" {
-			w.raw(`<content type="html">`).text(`<pre style="white-space:pre-wrap">` + html.EscapeString(e.FullText) + "</pre>").raw("</content>")
-		} else {
-			w.element("summary", e.Summary)
-		}
-		w.raw("</entry>\n")
+	feed := atomFeed{
+		Threading: "http://purl.org/syndication/thread/1.0",
+		ID:        atomID(f.Name),
+		Title:     f.Title,
+		Updated:   atomDate(f.Entries[0].Date),
+		Links:     []atomLink{{Rel: "self", Href: f.Self}, {Href: f.Page}},
+		Entries:   make([]atomEntry, len(f.Entries)),
 	}
-	return w.raw("</feed>\n").data
+	for i, e := range f.Entries {
+		feed.Entries[i] = e.element()
+	}
+	return appendXML(dst, feed)
+}
+
+func (e Entry) element() atomEntry {
+	entry := atomEntry{ID: atomID(e.MessageID), Title: e.Title, Updated: atomDate(e.Date), Author: e.Author, Link: atomLink{Href: e.Link}}
+	if strings.Contains(e.Address, "@") {
+		entry.Address = e.Address
+	}
+	if e.ParentID != "" {
+		entry.InReplyTo = &atomLink{Ref: atomID(e.ParentID), Href: e.ParentLink}
+	}
+	if e.FullText != "" {
+		entry.Content = &atomText{Type: "html", Text: `<pre style="white-space:pre-wrap">` + html.EscapeString(e.FullText) + "</pre>"}
+	} else {
+		entry.Summary = &atomText{Text: e.Summary}
+	}
+	return entry
 }
 
 // atomID returns the Atom ID that public-inbox gives a Message-ID, so that
@@ -76,38 +108,13 @@ func atomID(messageID string) string {
 	return "urn:uuid:" + h[:8] + "-" + h[8:12] + "-" + h[12:16] + "-" + h[16:20] + "-" + h[20:]
 }
 
-type writer struct{ data []byte }
+func atomDate(date int64) string { return time.Unix(date, 0).UTC().Format(time.RFC3339) }
 
-func (w *writer) raw(s string) *writer {
-	w.data = append(w.data, s...)
-	return w
-}
-
-// text escapes s, and replaces the characters that XML forbids.
-func (w *writer) text(s string) *writer {
-	for _, r := range s {
-		switch {
-		case r == '<':
-			w.raw("&lt;")
-		case r == '>':
-			w.raw("&gt;")
-		case r == '&':
-			w.raw("&amp;")
-		case r == '"':
-			w.raw("&quot;")
-		case r < ' ' && r != '\t' && r != '\n', r == 0xfffe, r == 0xffff:
-			w.raw("\ufffd")
-		default:
-			w.data = utf8.AppendRune(w.data, r)
-		}
+// appendXML appends a whole XML document.
+func appendXML(dst []byte, root any) []byte {
+	out := bytes.NewBuffer(append(dst, xml.Header...))
+	if err := xml.NewEncoder(out).Encode(root); err != nil {
+		panic(err) // Only a fault in a struct's tags can cause this; no text does.
 	}
-	return w
-}
-
-func (w *writer) element(name, text string) {
-	w.raw("<").raw(name).raw(">").text(text).raw("</").raw(name).raw(">")
-}
-
-func (w *writer) date(name string, date int64) {
-	w.element(name, time.Unix(date, 0).UTC().Format(time.RFC3339))
+	return append(out.Bytes(), '\n')
 }
