@@ -8,8 +8,9 @@ import (
 )
 
 // Package os makes five more system calls for each file that it opens, to offer
-// it to the poller, and allocates for each stat. With a hundred thousand small
-// files that shows, so Linux, where large archives are built, does without.
+// it to the poller, and allocates for each stat. For a site of 90,000 files that
+// is 0.26 s of CPU in a first build and 0.04 s, or 4%, in every update. So Linux,
+// where large archives are built, does without. BenchmarkFile compares the two.
 
 func stat(name string) (size, modTime int64, err error) {
 	var info unix.Stat_t

@@ -4,6 +4,9 @@
 // [Gate.Removes] decides whether the message is published at all. [Gate.Hide]
 // takes the addresses out of its decoded form, from which pages, feeds and the
 // search index are made. [Gate.Download] filters the header of its raw form.
+//
+// A gate does no I/O and keeps nothing between messages. Where text may or may
+// not be an address, it is taken for one.
 package redact
 
 import (
