@@ -41,7 +41,7 @@ The files are the same as those of "build", and can be published as they are.
 			return err
 		}
 		defer listener.Close()
-		s := &session{options: o, sources: sources, preview: newPreview()}
+		s := &previewLoop{options: o, sources: sources, preview: newPreview()}
 		return s.serve(command.Context(), listener)
 	}
 	return command
@@ -60,8 +60,8 @@ func listen(port int, chosen bool) (net.Listener, error) {
 	}
 }
 
-// session is one run of serve: a series of builds, and the preview of the last.
-type session struct {
+// previewLoop is one run of serve: a series of builds, and the preview of the last.
+type previewLoop struct {
 	options *options
 	sources []string
 	preview *preview
@@ -71,7 +71,7 @@ type session struct {
 }
 
 // serve returns when ctx ends, or if there is no site to show in the first place.
-func (s *session) serve(ctx context.Context, listener net.Listener) error {
+func (s *previewLoop) serve(ctx context.Context, listener net.Listener) error {
 	if err := s.rebuild(ctx); err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (s *session) serve(ctx context.Context, listener net.Listener) error {
 
 // rebuild notes the state of each input before it reads it, so that a change
 // made meanwhile brings another build.
-func (s *session) rebuild(ctx context.Context) error {
+func (s *previewLoop) rebuild(ctx context.Context) error {
 	var configFile []string
 	if s.options.usesSiteFolder(s.sources) {
 		configFile = []string{s.options.configFile}

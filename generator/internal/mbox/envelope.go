@@ -12,15 +12,15 @@ const gitDate = "Mon Sep 17 00:00:00 2001"
 
 // envelope is what a separator line says.
 type envelope struct {
-	sender  string
-	arrival time.Time // zero if absent, unreadable or a dummy
-	dated   bool      // it has a time of day and a year, in whatever language
-	git     bool
-	wordy   bool // more follows the time than a year and a zone
+	sender        string
+	arrival       time.Time // zero if absent, unreadable or a dummy
+	dated         bool      // it has a time of day and a year, in whatever language
+	git           bool
+	trailingWords bool // more follows the time than a year and a zone
 }
 
 // escapesAll reports whether the writer is known to escape every From line.
-func (e envelope) escapesAll() bool { return e.sender == rdSender || e.sender == sealedSender }
+func (e envelope) escapesAll() bool { return e.sender == mboxrdSender || e.sender == sealedSender }
 
 // bare reports whether an undated line is still more like a separator than
 // like prose: nothing, one word, or an address and the remains of a date.
@@ -79,7 +79,7 @@ func parseEnvelope(line []byte) envelope {
 	}
 	e.sender, e.dated = strings.Join(words[:start], " "), true
 
-	e.wordy = len(words)-clock > 4
+	e.trailingWords = len(words)-clock > 4
 
 	hms := words[clock]
 	if strings.Count(hms, ":") == 1 {

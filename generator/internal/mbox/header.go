@@ -69,9 +69,9 @@ func fieldName(line []byte) []byte {
 	return nil
 }
 
-// survey returns the known fields of the header at the start of b, and how far
+// scanHeader returns the known fields of the header at the start of b, and how far
 // it read. It stops as soon as they are whole.
-func survey(b []byte) (found fields, n int) {
+func scanHeader(b []byte) (found fields, n int) {
 	const maxMalformed = 4
 	b = b[:min(len(b), Lookahead)]
 	rest := b

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// rdSender is public-inbox's sender, by which b4 and others know mboxrd.
-	rdSender = "mboxrd@z"
+	// mboxrdSender is public-inbox's sender, by which b4 and others know mboxrd.
+	mboxrdSender = "mboxrd@z"
 	// sealedSender marks a message that ends only at the next line to begin
 	// "From ". Append uses it when the rules for damaged files would misread one.
 	sealedSender = "mboxrd@sealed"
@@ -44,7 +44,7 @@ func Append(dst, raw []byte, arrival time.Time) []byte {
 	dst = slices.Grow(dst, len(raw)+64)
 	dst = append(dst, "From "...)
 	sender := len(dst)
-	dst = append(dst, rdSender+" "...)
+	dst = append(dst, mboxrdSender+" "...)
 	dst = append(arrival.UTC().AppendFormat(dst, time.ANSIC), '\n')
 
 	start, copied := len(dst), 0
@@ -58,9 +58,9 @@ func Append(dst, raw []byte, arrival time.Time) []byte {
 	}
 	dst = append(dst, '\n')
 
-	rules := rules{current: envelope{sender: rdSender}}
-	if at, _ := rules.find(dst, start, len(dst)); at >= 0 || readFraming(dst[start:]).length >= 0 {
-		dst = slices.Replace(dst, sender, sender+len(rdSender), []byte(sealedSender)...)
+	finder := separatorFinder{current: envelope{sender: mboxrdSender}}
+	if at, _ := finder.find(dst, start, len(dst)); at >= 0 || readFraming(dst[start:]).length >= 0 {
+		dst = slices.Replace(dst, sender, sender+len(mboxrdSender), []byte(sealedSender)...)
 	}
 	return dst
 }

@@ -5,7 +5,7 @@ import "bytes"
 const (
 	// Lookahead is how much of a header is read to judge whether it is one.
 	Lookahead = 64 << 10
-	// lookbehind is how much of a line is read before a glued separator.
+	// lookbehind is how much of a line is read before a separator in mid-line.
 	lookbehind = 128
 	// maxSeparator is RFC 5322's limit on the length of a line.
 	maxSeparator = 1000
@@ -17,16 +17,16 @@ type separator struct {
 	size int // from "From" to the message's header
 }
 
-// rules tells separators from body text.
-type rules struct {
+// A separatorFinder tells separators from body text.
+type separatorFinder struct {
 	current   envelope // of the message that is being read
 	inPatches bool     // git format-patch wrote the file
 }
 
 // find returns the first separator that starts in b[from:to], or -1. The rest of
 // b is its context.
-func (r *rules) find(b []byte, from, to int) (int, separator) {
-	surveyed := 0 // no glued separator lies before this, which keeps the cost linear
+func (r *separatorFinder) find(b []byte, from, to int) (int, separator) {
+	scannedTo := 0 // no mid-line separator lies before this, which keeps the cost linear
 	for from < to {
 		i := bytes.Index(b[from:min(to+len(fromWord)-1, len(b))], fromWord)
 		if i < 0 {
@@ -41,12 +41,12 @@ func (r *rules) find(b []byte, from, to int) (int, separator) {
 			if s, ok := r.atLineStart(b[:at], b[at:]); ok {
 				return at, s
 			}
-		} else if at >= surveyed && r.current.sender != sealedSender && mayBeCutOff(b[:at]) {
-			s, n, ok := r.glued(b[at:])
+		} else if at >= scannedTo && r.current.sender != sealedSender && mayBeCutOff(b[:at]) {
+			s, n, ok := r.midLine(b[at:])
 			if ok {
 				return at, s
 			}
-			surveyed = at + n
+			scannedTo = at + n
 		}
 	}
 	return -1, separator{}
@@ -59,7 +59,7 @@ func followsBOM(before []byte) bool {
 	return ok && (len(rest) == 0 || rest[len(rest)-1] == '\n')
 }
 
-func (r *rules) atLineStart(before, b []byte) (separator, bool) {
+func (r *separatorFinder) atLineStart(before, b []byte) (separator, bool) {
 	s, ok := readSeparator(b)
 	switch {
 	case !ok:
@@ -69,22 +69,22 @@ func (r *rules) atLineStart(before, b []byte) (separator, bool) {
 	case r.current.sender == sealedSender && b[len(fromWord)] != ' ', !s.dated && !s.bare():
 		return s, false
 	}
-	found, gap := headerAfter(b[s.size:])
+	found, afterBlankLine := headerAfter(b[s.size:])
 	switch {
 	case s.git && !r.inPatches && !r.current.git && found&hasTrace == 0:
 		ok = false // a patch that was pasted whole
-	case !s.dated, gap:
+	case !s.dated, afterBlankLine:
 		ok = found.whole()
 	default:
 		blankBefore := bytes.HasSuffix(before, []byte("\n\n")) || bytes.HasSuffix(before, []byte("\n\r\n"))
-		ok = found.several() || found != 0 && blankBefore && !s.wordy
+		ok = found.several() || found != 0 && blankBefore && !s.trailingWords
 	}
 	return s, ok
 }
 
-// glued judges a From in mid-line, where a write was cut off and the next
+// midLine judges a From in mid-line, where a write was cut off and the next
 // message appended. n is how far it read.
-func (r *rules) glued(b []byte) (s separator, n int, ok bool) {
+func (r *separatorFinder) midLine(b []byte) (s separator, n int, ok bool) {
 	line, _ := cutLine(b[:min(len(b), maxSeparator)])
 	if later := bytes.LastIndex(line, []byte("From ")); later > 0 {
 		return s, later, false
@@ -93,7 +93,7 @@ func (r *rules) glued(b []byte) (s separator, n int, ok bool) {
 	if !ok || !s.dated || s.git && !r.inPatches {
 		return s, len(line), false
 	}
-	found, n := survey(b[s.size:])
+	found, n := scanHeader(b[s.size:])
 	return s, s.size + n, found.whole()
 }
 
@@ -118,21 +118,21 @@ func readSeparator(b []byte) (separator, bool) {
 }
 
 // headerAfter surveys the header that follows a separator. Delivery agents can
-// leave more envelope lines before it, and editors a blank line: a gap.
-func headerAfter(b []byte) (found fields, gap bool) {
+// leave more envelope lines before it, and editors a blank line.
+func headerAfter(b []byte) (found fields, afterBlankLine bool) {
 	b = b[:min(len(b), Lookahead)]
 	for range 2 {
 		if isEnvelopeLine(bytes.TrimPrefix(b, []byte(">"))) {
 			_, b = cutLine(b)
 		}
 	}
-	n := gapSize(b)
-	found, _ = survey(b[n:])
+	n := blankLineSize(b)
+	found, _ = scanHeader(b[n:])
 	return found, n > 0
 }
 
-// gapSize returns the length of the blank line at the start of b, or 0.
-func gapSize(b []byte) int {
+// blankLineSize returns the length of the blank line at the start of b, or 0.
+func blankLineSize(b []byte) int {
 	switch {
 	case bytes.HasPrefix(b, newline):
 		return 1

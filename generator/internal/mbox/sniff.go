@@ -25,9 +25,9 @@ func Sniff(head []byte) (kind Kind, start int) {
 	if len(b) == 0 || b[0] == '<' {
 		return NotMail, start
 	}
-	found, _ := survey(b)
+	found, _ := scanHeader(b)
 	_, second := cutLine(b)
-	foundLater, _ := survey(second)
+	foundLater, _ := scanHeader(second)
 	switch {
 	case found.likeMail():
 		// One separator can be a pasted mail, and any number an attached mbox.
@@ -48,7 +48,7 @@ func Sniff(head []byte) (kind Kind, start int) {
 // hasSeparators reports whether b holds at least n.
 func hasSeparators(b []byte, n int) bool {
 	for at := 0; n > 0; n-- {
-		if at, _ = new(rules).find(b, at+1, len(b)); at < 0 {
+		if at, _ = new(separatorFinder).find(b, at+1, len(b)); at < 0 {
 			return false
 		}
 	}

@@ -31,7 +31,7 @@ type Splitter struct {
 	size   int64
 	window []byte
 	base   int64 // the offset of window
-	rules  rules
+	finder separatorFinder
 	start  int64 // of the message in hand
 	pos    int64 // how far the search has come
 	line   int   // at pos
@@ -60,8 +60,8 @@ func (s *Splitter) Split(r io.ReaderAt, size int64, yield func(Span) error) erro
 		if err := s.emit(span, yield); err != nil || s.pos == size {
 			return err
 		}
-		s.rules.inPatches = s.rules.inPatches || span.Stray && next.git
-		s.rules.current = next.envelope
+		s.finder.inPatches = s.finder.inPatches || span.Stray && next.git
+		s.finder.current = next.envelope
 		if span, known, err = s.open(next); err != nil {
 			return err
 		}
@@ -114,7 +114,7 @@ func (s *Splitter) seek(known int64) (separator, error) {
 		}
 		if known > s.pos {
 			to = from + int(min(int64(to-from), known-s.pos))
-		} else if at, next := s.rules.find(b, from, to); at >= 0 {
+		} else if at, next := s.finder.find(b, from, to); at >= 0 {
 			s.advance(b[from:at])
 			return next, nil
 		}
@@ -132,8 +132,8 @@ func (s *Splitter) open(sep separator) (span Span, known int64, err error) {
 	}
 	span = Span{Line: s.line, Sender: sep.sender, Arrival: sep.arrival, Escaped: true}
 	start := sep.size
-	if n := gapSize(b[start:]); n > 0 && !sep.escapesAll() {
-		if found, _ := survey(b[start+n:]); found.several() {
+	if n := blankLineSize(b[start:]); n > 0 && !sep.escapesAll() {
+		if found, _ := scanHeader(b[start+n:]); found.several() {
 			start += n
 		}
 	}
@@ -166,7 +166,7 @@ func (s *Splitter) separatorAt(end int64) (int64, error) {
 			return -1, err
 		}
 	}
-	at := 1 + gapSize(b[1:])
+	at := 1 + blankLineSize(b[1:])
 	if at == len(b) || b[at-1] == '\n' && opensMailbox(b[at:]) {
 		return end - 1 + int64(at), nil
 	}
@@ -194,7 +194,7 @@ func (s *Splitter) emit(span Span, yield func(Span) error) error {
 		return nil
 	}
 	if span.Stray {
-		span = rescue(span)
+		span = recoverFirstMessage(span)
 	} else if span.Line == 1 && isFolderData(span.Data) {
 		return nil
 	}
@@ -208,12 +208,12 @@ func isFolderData(msg []byte) bool {
 	return bytes.Contains(header, []byte("\nX-IMAP: ")) && bytes.Contains(header, []byte("FOLDER INTERNAL DATA"))
 }
 
-// rescue makes a message of the text before the first separator, if that is one
+// recoverFirstMessage makes a message of the text before the first separator, if that is one
 // whose own separator is missing or mangled.
-func rescue(span Span) Span {
+func recoverFirstMessage(span Span) Span {
 	_, second := cutLine(span.Data)
 	for _, b := range [][]byte{span.Data, second} {
-		if found, _ := survey(b); found.likeMail() {
+		if found, _ := scanHeader(b); found.likeMail() {
 			span.Offset += span.Size - int64(len(b))
 			span.Data, span.Size, span.Stray = b, int64(len(b)), false
 			break

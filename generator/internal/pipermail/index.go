@@ -10,9 +10,9 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// traits are what a message and its page have in common. The hashes are of ASCII
+// A fingerprint is what a message and its page have in common. The hashes are of ASCII
 // letters and digits alone, which survive changes of charset and of wrapping.
-type traits struct {
+type fingerprint struct {
 	opening, body, subject, author uint64
 	clock                          string
 }
@@ -20,25 +20,25 @@ type traits struct {
 // openingSize is how many letters and digits of a body make its opening.
 const openingSize = 120
 
-func newTraits(subject, address []byte, clock string, body []byte) traits {
-	body = skeleton(body)
+func newFingerprint(subject, address []byte, clock string, body []byte) fingerprint {
+	body = lettersAndDigits(body)
 	user, _, _ := strings.Cut(strings.TrimSpace(string(address)), " ")
 	user, _, _ = strings.Cut(user, "@")
-	return traits{
+	return fingerprint{
 		opening: xxh3.Hash(body[:min(len(body), openingSize)]),
 		body:    xxh3.Hash(body),
-		subject: xxh3.Hash(skeleton(subject)),
-		author:  xxh3.Hash(skeleton([]byte(strings.ToLower(user)))),
+		subject: xxh3.Hash(lettersAndDigits(subject)),
+		author:  xxh3.Hash(lettersAndDigits([]byte(strings.ToLower(user)))),
 		clock:   clock,
 	}
 }
 
-func skeleton(text []byte) []byte {
+func lettersAndDigits(text []byte) []byte {
 	return slices.DeleteFunc(slices.Clone(text), func(c byte) bool { return !isAlphanumeric(rune(c)) })
 }
 
 type candidate struct {
-	traits
+	fingerprint
 	arrivalClock string // a page shows this time or the Date, by the list's settings
 	volume       string
 	month        string
@@ -46,15 +46,15 @@ type candidate struct {
 	taken        bool
 }
 
-// A clue is a way to look messages up.
-type clue struct {
+// A lookupKey is a way to look messages up.
+type lookupKey struct {
 	hash  uint64 // an opening, or an author
 	scope string // its volume, or a clock
 }
 
 // An Index finds the message that a page shows. The zero value is empty.
 type Index struct {
-	byClue map[clue][]*candidate
+	candidates map[lookupKey][]*candidate
 }
 
 // Add records a message as it is stored in the text file of a volume.
@@ -72,9 +72,9 @@ func (x *Index) Add(volume string, key [16]byte, stored []byte, arrival time.Tim
 		from = address.Address
 	}
 	c := &candidate{
-		traits: newTraits([]byte(msg.Header.Get("Subject")), []byte(from), clockOf([]byte(msg.Header.Get("Date"))), body),
-		volume: volume,
-		key:    key,
+		fingerprint: newFingerprint([]byte(msg.Header.Get("Subject")), []byte(from), clockOf([]byte(msg.Header.Get("Date"))), body),
+		volume:      volume,
+		key:         key,
 	}
 	if !arrival.IsZero() {
 		c.arrivalClock, c.month = arrival.Format("04:05"), arrival.Format(monthLayout)
@@ -83,15 +83,15 @@ func (x *Index) Add(volume string, key [16]byte, stored []byte, arrival time.Tim
 		c.month = date.UTC().Format(monthLayout)
 	}
 
-	if x.byClue == nil {
-		x.byClue = map[clue][]*candidate{}
+	if x.candidates == nil {
+		x.candidates = map[lookupKey][]*candidate{}
 	}
-	for _, k := range slices.Compact([]clue{{c.opening, volume}, {c.author, c.clock}, {c.author, c.arrivalClock}}) {
-		x.byClue[k] = append(x.byClue[k], c)
+	for _, k := range slices.Compact([]lookupKey{{c.opening, volume}, {c.author, c.clock}, {c.author, c.arrivalClock}}) {
+		x.candidates[k] = append(x.candidates[k], c)
 	}
 }
 
-// maxCandidates bounds the messages that one clue offers for one page.
+// maxCandidates bounds the messages that one lookup offers for one page.
 const maxCandidates = 4096
 
 // Match returns the key and month of the message that a page of a volume shows.
@@ -101,8 +101,8 @@ func (x *Index) Match(volume string, page []byte) (key [16]byte, month string, o
 	t := readPage(page)
 	var best *candidate
 	top := 0
-	for _, k := range []clue{{t.opening, volume}, {t.author, t.clock}} {
-		all := x.byClue[k]
+	for _, k := range []lookupKey{{t.opening, volume}, {t.author, t.clock}} {
+		all := x.candidates[k]
 		for _, c := range all[:min(len(all), maxCandidates)] {
 			if score := c.score(t, volume); score > top {
 				best, top = c, score
@@ -118,7 +118,7 @@ func (x *Index) Match(volume string, page []byte) (key [16]byte, month string, o
 
 // score rates how well c fits a page, or is 0 if too little agrees. Several pages
 // can show one message, so being taken only breaks a tie.
-func (c *candidate) score(t traits, volume string) int {
+func (c *candidate) score(t fingerprint, volume string) int {
 	opening, subject, author := c.opening == t.opening, c.subject == t.subject, c.author == t.author
 	clock := t.clock != "" && (t.clock == c.clock || t.clock == c.arrivalClock)
 	inVolume := c.volume == volume

@@ -33,18 +33,18 @@ const maxNoteLines = 16
 // findNotes returns the notes among the lines of a body. Quoted ones are not.
 func findNotes(lines []string) []note {
 	var notes []note
-	floor := 0
+	previousEnd := 0
 	for i, line := range lines {
 		file := attachmentPath(line)
 		if file == nil {
 			continue
 		}
 		top := i
-		for top > floor && i-top < maxNoteLines && !isDivider(lines[top-1]) {
+		for top > previousEnd && i-top < maxNoteLines && !isDivider(lines[top-1]) {
 			top--
 		}
 		n := note{start: top, end: i + 1, path: file}
-		if top > floor && isDivider(lines[top-1]) {
+		if top > previousEnd && isDivider(lines[top-1]) {
 			n.start--
 		} else if top > 0 {
 			continue
@@ -54,7 +54,7 @@ func findNotes(lines []string) []note {
 		}
 		if top < i && n.describe(lines[top+1:i]) {
 			notes = append(notes, n)
-			floor = n.end
+			previousEnd = n.end
 		}
 	}
 	return notes

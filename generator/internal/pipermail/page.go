@@ -33,15 +33,15 @@ func VolumeMonth(name string) (month string, isMonthly bool) {
 	return "", false
 }
 
-// readPage returns the traits of the message that a page shows. It relies only
+// readPage returns the fingerprint of the message that a page shows. It relies only
 // on what the templates of every language and version share.
-func readPage(page []byte) traits {
+func readPage(page []byte) fingerprint {
 	head, rest, _ := bytes.Cut(page, []byte("<!--beginarticle-->"))
 	body, _, _ := bytes.Cut(rest, []byte("<!--endarticle-->"))
 	subject, byline := element(head, "H1")
 	address, _ := element(byline, "A")
 	date, _ := element(byline, "I")
-	return newTraits(pageText(subject), pageText(address), clockOf(date), pageText(body))
+	return newFingerprint(pageText(subject), pageText(address), clockOf(date), pageText(body))
 }
 
 // element returns the content of the first element with that upper-case name,

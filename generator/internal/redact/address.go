@@ -22,32 +22,32 @@ type candidate struct {
 
 // hideText replaces each address in s, with its angle brackets if it has them.
 // It looks for domains, by their dots, and then at what stands before them.
-func (g *Gate) hideText(s string, held func(string) bool) string {
+func (g *Gate) hideText(s string, isKnownID func(string) bool) string {
 	var out strings.Builder
-	copied, floor := 0, 0 // s[:floor] is settled
+	copied, settled := 0, 0 // s[:settled] needs no second look
 	for i := 0; i < len(s); i++ {
 		if s[i] != '.' && s[i] != '@' && (s[i] != '%' || !strings.HasPrefix(s[i:], "%40")) {
 			continue
 		}
-		c, found := findCandidate(s, floor, i)
+		c, found := findCandidate(s, settled, i)
 		if !found {
 			continue
 		}
 		i = max(i, c.end-1)
-		if start, end, ok := findID(s, floor, c, held); ok {
+		if start, end, ok := findID(s, settled, c, isKnownID); ok {
 			if c.start, c.end = start, end; !g.hideIDs {
-				floor, i = end, end-1
+				settled, i = end, end-1
 				continue
 			}
 		} else if !c.isAddress(s) || g.shows(s[c.start:c.at], s[c.domain:c.end]) {
 			continue
 		}
-		if c.start > floor && c.isBracketed(s) {
+		if c.start > settled && c.isBracketed(s) {
 			c.start, c.end = c.start-1, c.end+1
 		}
 		out.WriteString(s[copied:c.start])
 		out.WriteString(hidden)
-		copied, floor, i = c.end, c.end, c.end-1
+		copied, settled, i = c.end, c.end, c.end-1
 	}
 	if copied == 0 {
 		return s
@@ -61,7 +61,7 @@ func (g *Gate) shows(local, domain string) bool {
 }
 
 // findCandidate looks around s[i], which is an "@", a "%40" or a dot.
-func findCandidate(s string, floor, i int) (c candidate, found bool) {
+func findCandidate(s string, settled, i int) (c candidate, found bool) {
 	switch s[i] {
 	case '@':
 		c.at, c.domain = i, i+1
@@ -71,8 +71,8 @@ func findCandidate(s string, floor, i int) (c candidate, found bool) {
 	case '%':
 		c.at, c.domain = i, i+len("%40")
 	default:
-		c.domain = runStart(s, max(floor, i-maxPart), i, "-")
-		if c.at = c.domain - spelledAt(s[floor:c.domain]); c.at == c.domain {
+		c.domain = runStart(s, max(settled, i-maxPart), i, "-")
+		if c.at = c.domain - spelledAt(s[settled:c.domain]); c.at == c.domain {
 			return c, false
 		}
 	}
@@ -93,20 +93,20 @@ func findCandidate(s string, floor, i int) (c candidate, found bool) {
 	if c.end == c.domain {
 		return c, false
 	}
-	c.start = localStart(s, max(floor, c.at-maxPart), c.at)
+	c.start = localStart(s, max(settled, c.at-maxPart), c.at)
 	return c, true
 }
 
 // localStart returns where the local part that ends at s[at] starts.
-func localStart(s string, floor, at int) int {
-	if at > floor && s[at-1] == '"' {
-		if open := strings.LastIndexAny(s[floor:at-1], "\"\n"); open >= 0 && s[floor+open] == '"' {
-			return floor + open
+func localStart(s string, settled, at int) int {
+	if at > settled && s[at-1] == '"' {
+		if open := strings.LastIndexAny(s[settled:at-1], "\"\n"); open >= 0 && s[settled+open] == '"' {
+			return settled + open
 		}
 	}
-	start := runStart(s, floor, at, ".-_+%'=$&~#!")
+	start := runStart(s, settled, at, ".-_+%'=$&~#!")
 	if start == at { // one in a script that has no spaces to say where it starts
-		return floor + len(strings.TrimRightFunc(s[floor:at], unicode.IsLetter))
+		return settled + len(strings.TrimRightFunc(s[settled:at], unicode.IsLetter))
 	}
 	// What precedes "=" is an option or a key, unless a list folded a domain in.
 	if eq := strings.LastIndexAny(s[start:at], "=&#!"); eq >= 0 && eq+start+1 < at && (s[start] == '-' || s[start+eq] != '=' || !strings.Contains(s[start+eq:at], ".")) {
@@ -125,22 +125,22 @@ func isWordRune(r rune) bool {
 	return r < 0x530 && unicode.IsLetter(r)
 }
 
-func runStart(s string, floor, end int, extra string) int {
-	return floor + len(strings.TrimRightFunc(s[floor:end], func(r rune) bool { return isWordRune(r) || strings.ContainsRune(extra, r) }))
+func runStart(s string, settled, end int, extra string) int {
+	return settled + len(strings.TrimRightFunc(s[settled:end], func(r rune) bool { return isWordRune(r) || strings.ContainsRune(extra, r) }))
 }
 
 func runEnd(s string, start int, extra string) int {
 	return len(s) - len(strings.TrimLeftFunc(s[start:], func(r rune) bool { return isWordRune(r) || strings.ContainsRune(extra, r) }))
 }
 
-// findID returns the span of the held Message-ID that c is part of, if any. An ID
+// findID returns the span of the known Message-ID that c is part of, if any. An ID
 // may hold more kinds of character than an address, and may stand in a URL.
-func findID(s string, floor int, c candidate, held func(string) bool) (start, end int, ok bool) {
+func findID(s string, settled int, c candidate, isKnownID func(string) bool) (start, end int, ok bool) {
 	const punctuation, maxTries = ".-_+%=$/#&?!~*^|{}':", 16
-	if held == nil || s[c.at] != '@' && s[c.at] != '%' {
+	if isKnownID == nil || s[c.at] != '@' && s[c.at] != '%' {
 		return 0, 0, false
 	}
-	first := runStart(s, max(floor, c.at-maxPart), c.at, punctuation)
+	first := runStart(s, max(settled, c.at-maxPart), c.at, punctuation)
 	longest := runEnd(s[:min(len(s), c.end+maxPart)], c.end, punctuation)
 	for start, tries := first, 0; start < c.at && tries < maxTries; start++ {
 		if start != first && start != c.start && strings.IndexByte("/=:?'", s[start-1]) < 0 {
@@ -148,10 +148,10 @@ func findID(s string, floor int, c candidate, held func(string) bool) (start, en
 		}
 		tries++
 		for _, end := range []int{c.end, longest} {
-			if held(s[start:end]) {
+			if isKnownID(s[start:end]) {
 				return start, end, true
 			}
-			if id, err := url.PathUnescape(s[start:end]); err == nil && len(id) < end-start && held(id) {
+			if id, err := url.PathUnescape(s[start:end]); err == nil && len(id) < end-start && isKnownID(id) {
 				return start, end, true
 			}
 		}

@@ -7,19 +7,19 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/message/header"
 )
 
-// A class says when a header field may be published.
-type class uint8
+// A fieldClass says when a header field may be published.
+type fieldClass uint8
 
 const (
-	optional  class = iota // if a signature covers it, or with all headers
-	essential              // always
-	signature              // always, with the fields that it covers
-	delivery               // never: it names the subscriber whose copy this is
-	private                // never
+	optional  fieldClass = iota // if a signature covers it, or with all headers
+	essential                   // always
+	signature                   // always, with the fields that it covers
+	delivery                    // never: it names the subscriber whose copy this is
+	private                     // never
 )
 
 // classify returns the class of the field with the given lower-case name.
-func classify(name []byte) class {
+func classify(name []byte) fieldClass {
 	if kind := header.KindOf(name); kind != header.Other && kind != header.Received {
 		return essential // message.Parse reads it
 	}
@@ -56,7 +56,7 @@ func classify(name []byte) class {
 func (g *Gate) Download(raw []byte) []byte {
 	type field struct {
 		header.Field
-		class class
+		fieldClass fieldClass
 	}
 	raw = header.Normalize(raw)
 	fields := make([]field, 0, 96)
@@ -85,9 +85,9 @@ func (g *Gate) Download(raw []byte) []byte {
 	subscriber := subscriber{raw: raw}
 	for _, f := range fields {
 		switch {
-		case f.class == essential || f.class == signature:
+		case f.fieldClass == essential || f.fieldClass == signature:
 			head = appendField(head, f.Raw)
-		case f.class != optional:
+		case f.fieldClass != optional:
 		case oneClick && bytes.EqualFold(f.Name(), []byte("List-Unsubscribe")):
 			// With that link anyone could end the subscriber's subscription.
 		case g.allHeaders || signed.has(f.Name()):

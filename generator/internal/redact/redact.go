@@ -92,14 +92,14 @@ func (g *Gate) Removes(m *message.Message) (removed bool, entries []string) {
 // Hide replaces the addresses in m, if the policy hides them. It leaves m.ID and
 // m.References, and does not write to the bytes that m was parsed from.
 //
-// A Message-ID in text looks like an address. held, which may be nil, tells the
+// A Message-ID in text looks like an address. isKnownID, which may be nil, tells the
 // IDs of the archive apart: they stay, unless the policy hides IDs too.
-func (g *Gate) Hide(m *message.Message, held func(id string) bool) {
+func (g *Gate) Hide(m *message.Message, isKnownID func(id string) bool) {
 	if !g.hide {
 		return
 	}
-	if archived := held; g.hideIDs {
-		held = func(id string) bool {
+	if archived := isKnownID; g.hideIDs {
+		isKnownID = func(id string) bool {
 			return id == m.ID || slices.Contains(m.References, id) || archived != nil && archived(id)
 		}
 	}
@@ -112,10 +112,10 @@ func (g *Gate) Hide(m *message.Message, held func(id string) bool) {
 	if m.ListAddress != "" && !g.show.has(m.ListAddress) {
 		m.ListAddress = hidden
 	}
-	m.Subject = g.hideText(m.Subject, held)
-	m.Text = g.hideText(m.Text, held)
+	m.Subject = g.hideText(m.Subject, isKnownID)
+	m.Text = g.hideText(m.Text, isKnownID)
 	for i := range m.Attachments {
-		g.hideAttachment(&m.Attachments[i], held)
+		g.hideAttachment(&m.Attachments[i], isKnownID)
 	}
 	for i := range m.Problems {
 		m.Problems[i].Detail = g.Text(m.Problems[i].Detail)
@@ -133,9 +133,9 @@ func (g *Gate) hideMailbox(a *message.Address) {
 	a.Address = hidden
 }
 
-func (g *Gate) hideAttachment(a *message.Attachment, held func(string) bool) {
+func (g *Gate) hideAttachment(a *message.Attachment, isKnownID func(string) bool) {
 	// Put back the extension, which would pass for the end of a domain.
-	if name := g.hideText(a.Name, held); name != a.Name {
+	if name := g.hideText(a.Name, isKnownID); name != a.Name {
 		if dot := strings.LastIndexByte(a.Name, '.'); dot > 0 && strings.HasSuffix(name, hidden) && !isPublic(a.Name) {
 			name += a.Name[dot:]
 		}
@@ -153,7 +153,7 @@ func (g *Gate) hideAttachment(a *message.Attachment, held func(string) bool) {
 		text, _ = charset.Decode(a.Data, "", "")
 	}
 	// A file that had an address becomes UTF-8; any other keeps its bytes.
-	if clean := g.hideText(text, held); clean != text || a.Data == nil {
+	if clean := g.hideText(text, isKnownID); clean != text || a.Data == nil {
 		a.Data = []byte(clean)
 		if a.Text != "" {
 			a.Text = clean

@@ -96,7 +96,7 @@ func TestText(t *testing.T) {
 
 func TestMessageIDsInText(t *testing.T) {
 	const text = "<1.2-mira@example.org> https://example.org/r/Ya/b+c@kiln/T/ https://example.org/all/Ya%2Fb%2Bc%40kiln/ mira@example.org\n"
-	held := func(id string) bool { return id == "1.2-mira@example.org" || id == "Ya/b+c@kiln" }
+	isKnownID := func(id string) bool { return id == "1.2-mira@example.org" || id == "Ya/b+c@kiln" }
 	for _, c := range []struct {
 		addresses, text, id string
 		downloads           bool
@@ -106,7 +106,7 @@ func TestMessageIDsInText(t *testing.T) {
 		{"hide-ids", "<hidden> https://example.org/r/<hidden>/T/ https://example.org/all/<hidden>/ <hidden>\n", "", false},
 	} {
 		g, m := New(Policy{Addresses: c.addresses}), parse("\n"+text)
-		if g.Hide(m, held); m.Text != c.text || g.ID("a@x") != c.id || g.Downloads() != c.downloads {
+		if g.Hide(m, isKnownID); m.Text != c.text || g.ID("a@x") != c.id || g.Downloads() != c.downloads {
 			t.Errorf("%s: got %q, ID %q, downloads %v", c.addresses, m.Text, g.ID("a@x"), g.Downloads())
 		}
 	}

@@ -39,15 +39,15 @@ func (c candidate) isSpelledAddress(s, word string) bool {
 		return true
 	}
 	if word == "at" || word == "AT" || word == "en" {
-		return !prose[strings.ToLower(local)]
+		return !wordsBeforeAt[strings.ToLower(local)]
 	}
 	// The other words are too common to go by alone.
 	lead := strings.TrimRight(s[max(0, c.start-8):c.start], " >")
 	return lead == "" || strings.HasSuffix(lead, "\n") || strings.HasSuffix(lead, ":") || strings.HasSuffix(lead, ",") || strings.HasPrefix(after, " (")
 }
 
-// prose holds words that come before "at" or "en" and a site's or file's name.
-var prose = wordSet(`look looks looked looking available found hosted is are was were be it them this that one here there
+// wordsBeforeAt holds words that come before "at" or "en" and a site's or file's name.
+var wordsBeforeAt = wordSet(`look looks looked looking available found hosted is are was were be it them this that one here there
 	up out over online site page website account located published posted archived archive archives mirror repo repository
 	tree bug folks people guys point points pointing pointed starting stored kept lives live running and or not only also
 	está están disponible disponibles publicado publicada buscar busca buscando ver que como y o`)

@@ -46,7 +46,7 @@ func (n *node) insert(name string, unpack func() (extent, error)) {
 }
 
 // zip scans a zip archive as a folder. A member is unpacked when first opened.
-func (s *scan) zip(name string, e extent, p place) error {
+func (s *scan) zip(name string, e extent, p fileContext) error {
 	r, err := zip.NewReader(e.reader(s.ctx), e.size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return unpackError(name, "zip", err)
@@ -69,7 +69,7 @@ func (s *scan) zip(name string, e extent, p place) error {
 			}))
 		}
 	}
-	return s.folder(root, place{depth: p.depth, budget: p.budget})
+	return s.folder(root, fileContext{depth: p.depth, budget: p.budget})
 }
 
 func (s *scan) inflate(f *zip.File, budget *int64) (extent, error) {
@@ -82,7 +82,7 @@ func (s *scan) inflate(f *zip.File, budget *int64) (extent, error) {
 }
 
 // tar scans a tar archive as a folder. Its members are read where they lie.
-func (s *scan) tar(name string, e extent, p place) error {
+func (s *scan) tar(name string, e extent, p fileContext) error {
 	data := e.reader(s.ctx)
 	r := tar.NewReader(data)
 	root := archiveRoot(name)
@@ -93,7 +93,7 @@ func (s *scan) tar(name string, e extent, p place) error {
 			err = io.ErrUnexpectedEOF // cut between members: the closing blocks are missing
 		}
 		if errors.Is(err, io.EOF) {
-			return s.folder(root, place{depth: p.depth, budget: p.budget})
+			return s.folder(root, fileContext{depth: p.depth, budget: p.budget})
 		} else if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
 			return unpackError(name, "tar", err)
 		}

@@ -15,7 +15,7 @@ import (
 )
 
 // content scans the bytes of the file called name, whatever their format.
-func (s *scan) content(name string, e extent, p place) error {
+func (s *scan) content(name string, e extent, p fileContext) error {
 	if e.size == 0 {
 		return nil
 	}
@@ -79,7 +79,7 @@ var unreadFormats = []struct{ magic, advice string }{
 }
 
 // whyNotRead explains a skipped file if mail may be lost with it, or returns "".
-func whyNotRead(name string, head []byte, kind mbox.Kind, p place) string {
+func whyNotRead(name string, head []byte, kind mbox.Kind, p fileContext) string {
 	for _, f := range unreadFormats {
 		if bytes.HasPrefix(head, []byte(f.magic)) {
 			return f.advice
@@ -106,13 +106,13 @@ func emlxMessage(head []byte) (start, size int64, ok bool) {
 }
 
 // locate returns the entry for stored bytes that lie at offset in e.
-func locate(e extent, origin uint32, offset int64, line int, f form, stored []byte) Entry {
+func locate(e extent, origin uint32, offset int64, line int, f storage, stored []byte) Entry {
 	if e.path == "" {
 		f |= spooled
 	}
 	h := f.hash(stored)
 	return Entry{Key: h.Bytes(), Locator: Locator{
-		offset: e.offset + offset, sum: h.Lo, origin: origin, size: uint32(len(stored)), line: uint32(line), form: f,
+		offset: e.offset + offset, sum: h.Lo, origin: origin, size: uint32(len(stored)), line: uint32(line), storage: f,
 	}}
 }
 
@@ -143,7 +143,7 @@ func (s *scan) single(name string, e extent, head []byte, start, size int64) err
 }
 
 // mailbox yields the messages of an mbox.
-func (s *scan) mailbox(name string, e extent, p place) error {
+func (s *scan) mailbox(name string, e extent, p fileContext) error {
 	origin := s.register(origin{name: name, path: e.path}, e.path != "" && e.size > mbox.Lookahead)
 	var stopped error
 	err := s.splitter.Split(e.reader(s.ctx), e.size, func(span mbox.Span) error {
@@ -156,7 +156,7 @@ func (s *scan) mailbox(name string, e extent, p place) error {
 	return err
 }
 
-func (s *scan) span(name string, e extent, p place, origin uint32, span mbox.Span) error {
+func (s *scan) span(name string, e extent, p fileContext, origin uint32, span mbox.Span) error {
 	switch {
 	case span.Stray:
 		s.warn(Warning{"text before the first message", where(name, span.Line), fmt.Sprintf("%d bytes left out", span.Size)})
@@ -167,7 +167,7 @@ func (s *scan) span(name string, e extent, p place, origin uint32, span mbox.Spa
 	case span.Data == nil && s.tooLarge(span.Size, where(name, span.Line)):
 		return nil
 	}
-	var f form
+	var f storage
 	if span.Escaped {
 		f |= escaped
 	}

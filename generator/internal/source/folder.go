@@ -22,16 +22,16 @@ const (
 // downloads are read, or failing those its threads'.
 func (s *scan) root(dir *node) error {
 	if !inBuiltSite(dir.path) {
-		return s.folder(dir, place{named: true})
+		return s.folder(dir, fileContext{named: true})
 	}
 	for _, name := range []string{monthlyDownload, "t.mbox.gz"} {
 		clear(s.visited)
-		if err := s.folder(dir, place{named: true, only: name}); err != nil || s.found > 0 {
+		if err := s.folder(dir, fileContext{named: true, only: name}); err != nil || s.found > 0 {
 			return err
 		}
 	}
 	clear(s.visited)
-	return s.folder(dir, place{named: true})
+	return s.folder(dir, fileContext{named: true})
 }
 
 func inBuiltSite(path string) bool {
@@ -70,8 +70,8 @@ func (s *scan) firstVisit(dir *node) bool {
 }
 
 // folder scans a folder and those within it.
-func (s *scan) folder(dir *node, outer place) error {
-	p := place{oneMessage: outer.oneMessage, numbered: outer.numbered, only: outer.only, depth: outer.depth, budget: outer.budget}
+func (s *scan) folder(dir *node, outer fileContext) error {
+	p := fileContext{oneMessage: outer.oneMessage, numbered: outer.numbered, only: outer.only, depth: outer.depth, budget: outer.budget}
 	if !s.firstVisit(dir) {
 		return nil
 	}
@@ -88,7 +88,7 @@ func (s *scan) folder(dir *node, outer place) error {
 }
 
 // files scans a folder that is not public-inbox's.
-func (s *scan) files(dir *node, p place) error {
+func (s *scan) files(dir *node, p fileContext) error {
 	l, err := dir.list()
 	if err != nil {
 		return err
@@ -109,7 +109,7 @@ func (s *scan) files(dir *node, p place) error {
 }
 
 // entries scans what a folder holds.
-func (s *scan) entries(l listing, p place) error {
+func (s *scan) entries(l listing, p fileContext) error {
 	cur, fresh := l.folder("cur"), l.folder("new")
 	var epochs []*node
 	seen := map[string]map[[16]byte]bool{}
@@ -121,7 +121,7 @@ func (s *scan) entries(l listing, p place) error {
 		case n.name[0] == '.' && !isMaildir(n):
 		case n.name[0] == '.' && isPrivateFolder(n.name):
 			s.warn(Warning{"Maildir subfolder not read", n.path, "name it as a source to publish it"})
-		case n == p.attachments, isClutter(n, l):
+		case n == p.attachments, isStoreInternal(n, l):
 		case n.mode.IsDir() && gitDirOf(n) != nil:
 			if !isBuiltSite(n) && s.firstVisit(n) {
 				epochs = append(epochs, n)
@@ -150,7 +150,7 @@ func (s *scan) entries(l listing, p place) error {
 			return err
 		}
 	}
-	return s.epochs(epochs, place{only: p.only, depth: p.depth, budget: p.budget})
+	return s.epochs(epochs, fileContext{only: p.only, depth: p.depth, budget: p.budget})
 }
 
 func isMaildir(n *node) bool { return n.mode.IsDir() && n.child("cur") != nil }
@@ -168,9 +168,9 @@ func isPrivateFolder(name string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(privateFolders, word) })
 }
 
-// isClutter reports whether n is a part of some mail store that can look like
+// isStoreInternal reports whether n is a part of some mail store that can look like
 // mail, but holds none to publish.
-func isClutter(n *node, siblings listing) bool {
+func isStoreInternal(n *node, siblings listing) bool {
 	if !n.mode.IsDir() {
 		// MH renames a removed message to ",12" or "#12".
 		return (n.name[0] == ',' || n.name[0] == '#') && isNumber(n.name[1:])
@@ -203,7 +203,7 @@ func pipermailAttachments(dir *node) *node {
 }
 
 // file scans one file.
-func (s *scan) file(n *node, p place) error {
+func (s *scan) file(n *node, p fileContext) error {
 	e, done, err := n.open()
 	if errors.Is(err, fs.ErrNotExist) && !p.named {
 		s.warn(Warning{"file vanished", n.path, "it was moved or removed during the build"})

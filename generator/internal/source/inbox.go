@@ -68,7 +68,7 @@ type change struct {
 // epochs yields the mail of repositories that lie side by side, oldest first, so
 // that a deletion reaches back to the earlier ones. A checkout that proves not to
 // be public-inbox's is scanned as a folder.
-func (s *scan) epochs(dirs []*node, p place) error {
+func (s *scan) epochs(dirs []*node, p fileContext) error {
 	repos := make([]*repository, len(dirs))
 	changes := make([][]change, len(dirs))
 	for i, dir := range dirs {
@@ -171,7 +171,7 @@ func (s *scan) repository(r *repository) error {
 	if len(r.blobs) == 0 {
 		return nil
 	}
-	if err := s.measure(r); err != nil {
+	if err := s.readBlobSizes(r); err != nil {
 		return err
 	}
 	if r.copied {
@@ -196,8 +196,8 @@ func (s *scan) repository(r *repository) error {
 	return nil
 }
 
-// measure sets the size of each of r's blobs: -1 for one that is missing.
-func (s *scan) measure(r *repository) error {
+// readBlobSizes sets the size of each of r's blobs: -1 for one that is missing.
+func (s *scan) readBlobSizes(r *repository) error {
 	byID := make(map[string]*blob, len(r.blobs))
 	for i := range r.blobs {
 		b := &r.blobs[i]

@@ -16,9 +16,9 @@ func (s *scan) reattach(entry Entry, stored []byte, dir *node) (Entry, error) {
 		return entry, nil
 	}
 	l := entry.Locator
-	room := (s.limits.message - int64(len(stored))) * 7 / 10 // base64 takes the rest
+	bytesLeft := (s.limits.message - int64(len(stored))) * 7 / 10 // base64 takes the rest
 	var failed error
-	whole := pipermail.Reattach(l.form.decode(slices.Clone(stored)), func(path []string) ([]byte, bool) {
+	whole := pipermail.Reattach(l.storage.decode(slices.Clone(stored)), func(path []string) ([]byte, bool) {
 		n := dir
 		for _, name := range path {
 			if !n.mode.IsDir() {
@@ -31,13 +31,13 @@ func (s *scan) reattach(entry Entry, stored []byte, dir *node) (Entry, error) {
 		if !n.mode.IsRegular() {
 			return nil, false
 		}
-		data, ok, err := n.readAll(room)
+		data, ok, err := n.readAll(bytesLeft)
 		if err != nil {
 			failed = err
 		} else if !ok {
 			s.warn(Warning{"attachment too large", s.Where(l), n.path + " is not put back"})
 		}
-		room -= int64(len(data))
+		bytesLeft -= int64(len(data))
 		return data, ok
 	})
 	if whole == nil || failed != nil {
@@ -55,8 +55,8 @@ type OldPage struct {
 	Matched bool     // false for an index, and for a page whose message was not found
 }
 
-// oldSearch is what a scan gathers for OldPages.
-type oldSearch struct {
+// oldPageSearch is what a scan gathers for OldPages.
+type oldPageSearch struct {
 	index   pipermail.Index
 	volumes []volume
 }
@@ -75,7 +75,7 @@ func (s *Store) OldPages(ctx context.Context, path string) ([]OldPage, error) {
 		return nil, nil // a pipe cannot be read twice
 	}
 	scan := s.newScan(ctx, func(Entry) error { return nil }, nil)
-	scan.old = &oldSearch{}
+	scan.old = &oldPageSearch{}
 	if err := scan.source(path); err != nil {
 		return nil, err
 	}

@@ -24,12 +24,12 @@ type scan struct {
 	head     []byte          // the start of the file in hand
 	splitter mbox.Splitter
 
-	sniffing bool       // only asking whether there is mail, so unpack little
-	old      *oldSearch // set by OldPages
+	sniffing bool           // only asking whether there is mail, so unpack little
+	old      *oldPageSearch // set by OldPages
 }
 
-// A place is what a file's surroundings say about it.
-type place struct {
+// A fileContext is what a file's surroundings say about it.
+type fileContext struct {
 	named       bool              // the user named this very file
 	oneMessage  bool              // each file here is one message, as in a Maildir
 	numbered    bool              // so is each file here that has a number for its name, as in MH
@@ -82,12 +82,12 @@ func (s *scan) source(path string) error {
 			return nil
 		}
 		s.stdinOnce.Do(func() {
-			s.stdinData, s.stdinErr = s.drain(func() (io.ReadCloser, error) { return io.NopCloser(s.stdin), nil })
+			s.stdinData, s.stdinErr = s.spoolStream(func() (io.ReadCloser, error) { return io.NopCloser(s.stdin), nil })
 		})
 		if s.stdinErr != nil {
 			return fmt.Errorf("%s: %w", stdinName, s.stdinErr)
 		}
-		return s.content(stdinName, s.stdinData, place{named: true})
+		return s.content(stdinName, s.stdinData, fileContext{named: true})
 	}
 
 	n, err := diskNode(path)
@@ -100,21 +100,21 @@ func (s *scan) source(path string) error {
 		return s.root(n)
 	case n.mode.IsRegular():
 		beside, _ := diskNode(filepath.Join(filepath.Dir(path), attachmentsName)) // seldom there
-		return s.file(n, place{named: true, attachments: pipermailAttachments(beside)})
+		return s.file(n, fileContext{named: true, attachments: pipermailAttachments(beside)})
 	case s.sniffing:
 		return nil
 	}
 	// A named pipe, as from the shell's <(command).
-	e, err := s.drain(func() (io.ReadCloser, error) { return os.Open(path) })
+	e, err := s.spoolStream(func() (io.ReadCloser, error) { return os.Open(path) })
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return s.content(path, e, place{named: true})
+	return s.content(path, e, fileContext{named: true})
 }
 
-// drain spools a stream. Opening or reading it may block for ever, so that is
+// spoolStream spools a stream. Opening or reading it may block for ever, so that is
 // left to a goroutine which a canceled scan does not wait for.
-func (s *scan) drain(open func() (io.ReadCloser, error)) (extent, error) {
+func (s *scan) spoolStream(open func() (io.ReadCloser, error)) (extent, error) {
 	pr, pw := io.Pipe()
 	defer pr.Close()
 	defer context.AfterFunc(s.ctx, func() { pw.CloseWithError(s.ctx.Err()) })()

@@ -51,20 +51,20 @@ type Warning struct {
 
 // A Locator says where a message lies. It is valid only for the Store that made it.
 type Locator struct {
-	offset int64  // in the file or the spool; for a blob, its index
-	sum    uint64 // of the stored bytes
-	origin uint32
-	size   uint32
-	line   uint32
-	form   form
+	offset  int64  // in the file or the spool; for a blob, its index
+	sum     uint64 // of the stored bytes
+	origin  uint32
+	size    uint32
+	line    uint32
+	storage storage
 }
 
-// form is the set of steps that turn stored bytes into a message.
-type form uint8
+// storage is the set of steps that turn stored bytes into a message.
+type storage uint8
 
 const (
-	escaped  form = 1 << iota // mbox escapes
-	obscured                  // Pipermail's "user at host"
+	escaped  storage = 1 << iota // mbox escapes
+	obscured                     // Pipermail's "user at host"
 	spooled
 )
 
@@ -141,7 +141,7 @@ func (s *Store) Read(l Locator, buffer []byte) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Where(l), err)
 	}
-	return l.form.decode(b), nil
+	return l.storage.decode(b), nil
 }
 
 var errChanged = errors.New("the file changed during the build; build again")
@@ -152,7 +152,7 @@ func (s *Store) stored(l Locator, buffer []byte) ([]byte, error) {
 		return o.git.read(int(l.offset), &s.blobs)
 	}
 	var r io.ReaderAt = o.file
-	if l.form&spooled != 0 {
+	if l.storage&spooled != 0 {
 		r = &s.spool
 	} else if o.file == nil {
 		f, err := os.Open(o.path)
@@ -165,7 +165,7 @@ func (s *Store) stored(l Locator, buffer []byte) ([]byte, error) {
 		r = f
 	}
 	b, err := readAt(buffer, r, l.offset, int64(l.size))
-	if errors.Is(err, io.EOF) || err == nil && l.form.hash(b).Lo != l.sum {
+	if errors.Is(err, io.EOF) || err == nil && l.storage.hash(b).Lo != l.sum {
 		return nil, errChanged
 	}
 	return b, err
@@ -181,14 +181,14 @@ func readAt(buffer []byte, r io.ReaderAt, offset, size int64) ([]byte, error) {
 }
 
 // hash identifies the message that stored bytes of this form decode to.
-func (f form) hash(stored []byte) xxh3.Uint128 {
+func (f storage) hash(stored []byte) xxh3.Uint128 {
 	h := xxh3.Hash128(stored)
 	h.Hi ^= uint64(f &^ spooled)
 	return h
 }
 
 // decode overwrites stored.
-func (f form) decode(stored []byte) []byte {
+func (f storage) decode(stored []byte) []byte {
 	b := mbox.Canonical(stored, f&escaped != 0)
 	if f&obscured != 0 {
 		b = pipermail.RestoreAddresses(b)

@@ -19,7 +19,7 @@ import (
 )
 
 // An unpacker scans what is inside a file.
-type unpacker func(name string, e extent, p place) error
+type unpacker func(name string, e extent, p fileContext) error
 
 // A decoder undoes one layer of compression or encoding.
 type decoder func(io.Reader) (io.Reader, error)
@@ -66,7 +66,7 @@ func hasOrderMark(head []byte) bool {
 
 // xz checks for the format's closing mark itself, because the decoder takes a file
 // that is cut off between two blocks for a whole one.
-func (s *scan) xz(name string, e extent, p place) error {
+func (s *scan) xz(name string, e extent, p fileContext) error {
 	n := min(e.size, 4096)
 	tail, err := readAt(nil, e.reader(s.ctx), e.size-n, n)
 	if err != nil {
@@ -95,7 +95,7 @@ const sniffSize = 1 << 20
 
 // decoded returns an unpacker that spools a file through decode.
 func (s *scan) decoded(format string, decode decoder) unpacker {
-	return func(name string, e extent, p place) error {
+	return func(name string, e extent, p fileContext) error {
 		packed := e.reader(s.ctx)
 		r, err := decode(bufio.NewReaderSize(packed, 64<<10))
 		if err != nil {
@@ -118,12 +118,12 @@ func (s *scan) spoolUnpacked(r io.Reader, consumed func() int64, budget *int64) 
 	if s.sniffing {
 		r = io.LimitReader(r, sniffSize)
 	}
-	return s.spool.add(&meter{r: r, scan: s, consumed: consumed, budget: budget})
+	return s.spool.add(&ratioLimiter{r: r, scan: s, consumed: consumed, budget: budget})
 }
 
-// A meter holds unpacking to the limit on its ratio: for the bytes consumed so
+// A ratioLimiter holds unpacking to the limit on its ratio: for the bytes consumed so
 // far, so that a refusal is quick, and for all layers together.
-type meter struct {
+type ratioLimiter struct {
 	r        io.Reader
 	scan     *scan
 	consumed func() int64
@@ -131,7 +131,7 @@ type meter struct {
 	budget   *int64
 }
 
-func (m *meter) Read(b []byte) (int, error) {
+func (m *ratioLimiter) Read(b []byte) (int, error) {
 	if err := m.scan.ctx.Err(); err != nil {
 		return 0, err
 	}
