@@ -143,6 +143,14 @@ func (s *Site) Intact(files []File) bool {
 	return true
 }
 
+func stat(name string) (size, modTime int64, err error) {
+	info, err := os.Lstat(name)
+	if err != nil {
+		return 0, 0, err
+	}
+	return info.Size(), info.ModTime().UnixNano(), nil
+}
+
 // Keep makes files part of this build's site.
 func (s *Site) Keep(files []File) {
 	s.mu.Lock()

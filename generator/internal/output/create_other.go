@@ -7,14 +7,6 @@ import (
 	"os"
 )
 
-func stat(name string) (size, modTime int64, err error) {
-	info, err := os.Lstat(name)
-	if err != nil {
-		return 0, 0, err
-	}
-	return info.Size(), info.ModTime().UnixNano(), nil
-}
-
 // create writes a file that must not exist yet.
 func create(name string, data []byte) (modTime int64, err error) {
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)

@@ -7,18 +7,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Package os makes five more system calls for each file that it opens, to offer
-// it to the poller, and allocates for each stat. For a site of 90,000 files that
-// is 0.26 s of CPU in a first build and 0.04 s, or 4%, in every update. So Linux,
-// where large archives are built, does without. BenchmarkFile compares the two.
-
-func stat(name string) (size, modTime int64, err error) {
-	var info unix.Stat_t
-	err = retry(func() error { return unix.Lstat(name, &info) })
-	return info.Size, info.Mtim.Nano(), err
-}
-
 // create writes a file that must not exist yet.
+//
+// Package os makes five more system calls for each file that it opens, to offer
+// it to the poller. For a site of 90,000 files that is 0.26 s of CPU, so Linux,
+// where large archives are built, does without. BenchmarkCreate compares the two.
 func create(name string, data []byte) (modTime int64, err error) {
 	var fd int
 	var info unix.Stat_t
