@@ -59,7 +59,7 @@ func TestEveryFileGivesTheSameMail(t *testing.T) {
 		"xz":           packed("xz", both),
 		"zstd":         packed("zstd", both),
 		"UTF-16":       must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(both)),
-		"UTF-8 marks":  "\ufeff" + strings.ReplaceAll(both, "\n"+separator, "\n\ufeff"+separator),
+		"UTF-8 marks":  "\ufeff" + mailbox(first) + "\ufeff" + mailbox(second),
 		"CR":           strings.ReplaceAll(both, "\n", "\r"),
 	} {
 		t.Run(name, func(t *testing.T) {
