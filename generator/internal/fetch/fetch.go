@@ -42,6 +42,7 @@ package fetch
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"maps"
@@ -57,7 +58,10 @@ import (
 type protocol func(ctx context.Context, t *transfer) error
 
 // protocols has the protocol of each URL scheme.
-var protocols = map[string]protocol{}
+var protocols = map[string]protocol{
+	"imap": fetchIMAP, "imaps": fetchIMAP,
+	"nntp": fetchNNTP, "nntps": fetchNNTP,
+}
 
 // A List says what to fetch into one folder.
 type List struct {
@@ -75,6 +79,11 @@ type Options struct {
 	Limits
 	UserAgent string
 	Progress  progress.Func
+
+	// For tests, authorities take the place of the system's, and dialInstead that
+	// of the URL's host and port.
+	authorities *x509.CertPool
+	dialInstead string
 }
 
 // Limits keep a run polite, and bound what a server can cost.

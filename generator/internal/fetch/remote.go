@@ -39,13 +39,16 @@ func (r *remote) pause(ctx context.Context) error {
 }
 
 // tlsConfig is for a connection to the URL's host, as after STARTTLS.
-func (r *remote) tlsConfig() *tls.Config { return &tls.Config{ServerName: r.url.Hostname()} }
+func (r *remote) tlsConfig() *tls.Config {
+	return &tls.Config{ServerName: r.url.Hostname(), RootCAs: r.authorities}
+}
 
 // dial connects to the URL's host, with TLS if its scheme says so. A read or
 // write fails when the server stalls, and the connection closes when ctx ends.
 func (r *remote) dial(ctx context.Context) (net.Conn, error) {
 	dialer := net.Dialer{Timeout: r.Stall}
-	plain, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(r.url.Hostname(), cmp.Or(r.url.Port(), defaultPorts[r.url.Scheme])))
+	address := net.JoinHostPort(r.url.Hostname(), cmp.Or(r.url.Port(), defaultPorts[r.url.Scheme]))
+	plain, err := dialer.DialContext(ctx, "tcp", cmp.Or(r.dialInstead, address))
 	if err != nil {
 		return nil, networkError(err)
 	}
