@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/threadpress/threadpress/generator"
 )
 
 //go:embed all:starter
@@ -18,8 +20,7 @@ var starter embed.FS
 
 const nextSteps = `
 Next, in %s:
-  1. Copy your mail into content/: an mbox, a Maildir, a Pipermail folder, or many.
-  2. Name the site and the list in content/site.toml.
+%s
   3. Run "threadpress serve" to look at it.
   4. Publish it. For any host, run "threadpress build" and upload public/.
      For GitHub Pages, set THREADPRESS_GIT in .github/workflows/pages.yml, push the
@@ -29,29 +30,53 @@ Mail that you commit to a public repository is public, whatever the site hides
 or removes. The workflow can fetch it from elsewhere instead.
 `
 
+// The first of the next steps are one of these.
+const (
+	stepsToCopy = `  1. Copy your mail into content/: an mbox, a Maildir, a Pipermail folder, or many.
+  2. Name the site and the list in content/site.toml.`
+	stepsToFetch = `  1. Look over content/site.toml, and take out any list that you do not want.
+  2. Run "threadpress fetch" to copy the mail. You can stop it, and go on later.`
+)
+
 func initCommand() *cobra.Command {
-	return &cobra.Command{
+	var from string
+	command := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Start a site folder, with its GitHub Pages workflow",
 		Long: `Write a commented content/site.toml, an about page, a .gitignore and a GitHub
-Pages workflow into DIR, or into the working folder. No file is overwritten.`,
-		Example: `  threadpress init my-archive
+Pages workflow into DIR, or into the working folder. No file is overwritten.
+
+With --from, the config has the list at that URL or, for a server's front page,
+all its public lists. "threadpress fetch" then copies their mail.`,
+		Example: `  threadpress init my-archive --from https://lists.example.org/pipermail/
+  cd my-archive && threadpress fetch && threadpress serve
+
+  threadpress init my-archive
   cp list.mbox my-archive/content/
   cd my-archive && threadpress serve`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
-		RunE: func(_ *cobra.Command, args []string) error {
-			dir := filepath.Join(args...)
-			if err := writeStarter(dir); err != nil {
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			dir, steps := filepath.Join(args...), stepsToCopy
+			var lists []generator.FetchedList
+			if command.Flags().Changed("from") {
+				if lists, err = findLists(command.Context(), dir, from); err != nil {
+					return err
+				}
+				steps = stepsToFetch
+			}
+			if err := writeStarter(dir, lists); err != nil {
 				return fmt.Errorf("cannot start the site: %w; name a folder that you can write to", err)
 			}
-			fmt.Printf(nextSteps, cmp.Or(dir, "this folder"))
+			fmt.Printf(nextSteps, cmp.Or(dir, "this folder"), steps)
 			return nil
 		},
 	}
+	command.Flags().StringVar(&from, "from", "", "start from the list or the server at this `URL`")
+	return command
 }
 
-func writeStarter(dir string) error {
+func writeStarter(dir string, lists []generator.FetchedList) error {
 	return fs.WalkDir(starter, "starter", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -63,6 +88,9 @@ func writeStarter(dir string) error {
 		text, err := starter.ReadFile(name)
 		if err != nil {
 			return err
+		}
+		if entry.Name() == "site.toml" && lists != nil {
+			text = configFor(text, lists)
 		}
 		file, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if errors.Is(err, fs.ErrExist) {

@@ -3,6 +3,7 @@
 //	threadpress build    [SOURCE...]   write the site
 //	threadpress serve    [SOURCE...]   build, preview on 127.0.0.1, rebuild on change
 //	threadpress messages [SOURCE...]   print each message as understood, as JSON Lines
+//	threadpress fetch    [URL...]      copy new mail from where a list lives
 //	threadpress init     [DIR]         start a site folder, with its GitHub Pages workflow
 //	threadpress version
 //
@@ -110,7 +111,7 @@ patch review, search and feeds. Any web host can serve it.`,
 	}
 	root.SetVersionTemplate("threadpress {{.Version}}\n")
 	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), "{{if .Runnable}}", "{{if and .Runnable .HasParent}}", 1))
-	root.AddCommand(buildCommand(), serveCommand(), messagesCommand(), initCommand(), versionCommand())
+	root.AddCommand(buildCommand(), serveCommand(), messagesCommand(), fetchCommand(), initCommand(), versionCommand())
 	return root
 }
 

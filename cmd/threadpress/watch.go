@@ -57,6 +57,7 @@ func inputPatterns(c generator.Config) []string {
 	if len(c.Sources) > 0 {
 		return patterns
 	}
+	patterns = append(patterns, filepath.Join(c.ContentDir, "*", "from-*")) // fetched mail
 	mailInContent := len(c.Lists) == 0
 	for _, list := range c.Lists {
 		patterns = append(patterns, list.Sources...)

@@ -59,8 +59,9 @@ type protocol func(ctx context.Context, t *transfer) error
 
 // protocols has the protocol of each URL scheme.
 var protocols = map[string]protocol{
-	"imap": fetchIMAP, "imaps": fetchIMAP,
+	"http": fetchHTTP, "https": fetchHTTP,
 	"nntp": fetchNNTP, "nntps": fetchNNTP,
+	"imap": fetchIMAP, "imaps": fetchIMAP,
 }
 
 // A List says what to fetch into one folder.
@@ -109,7 +110,7 @@ var DefaultLimits = Limits{
 	Pause: 250 * time.Millisecond, LoopbackPause: 5 * time.Millisecond,
 	RetryWait: time.Second, Retries: 3, MaxRetryAfter: 5 * time.Minute,
 	Stall: time.Minute, Reply: time.Hour,
-	MessageBytes: 64 << 20, PageBytes: 32 << 20, DownloadBytes: 4 << 30,
+	MessageBytes: 64 << 20, PageBytes: 32 << 20, DownloadBytes: 2 << 30,
 	FileBytes: 8 << 20,
 }
 

@@ -19,6 +19,7 @@ const (
 	stagedName    = "staged"    // files that may yet be dropped
 	committedName = "committed" // files that must be moved into place
 	scratchName   = "scratch"   // downloads
+	partialName   = "partial"   // downloads that the next run can go on with
 )
 
 // A folder is a list's folder, locked.
@@ -68,7 +69,10 @@ func (f *folder) work(names ...string) string {
 
 // close drops what was not committed, and the folder itself if it holds nothing.
 func (f *folder) close() {
-	if _, err := os.Stat(f.work(committedName)); errors.Is(err, fs.ErrNotExist) {
+	_ = os.RemoveAll(f.work(stagedName))
+	_ = os.RemoveAll(f.work(scratchName))
+	partial, _ := os.ReadDir(f.work(partialName))
+	if _, err := os.Stat(f.work(committedName)); errors.Is(err, fs.ErrNotExist) && len(partial) == 0 {
 		_ = os.RemoveAll(f.work())
 	}
 	_ = f.lock.Unlock()

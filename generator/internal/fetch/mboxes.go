@@ -2,10 +2,13 @@ package fetch
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -23,6 +26,8 @@ func digestOf(canonical []byte) digest {
 	return digest(sum[:])
 }
 
+func (d digest) String() string { return hex.EncodeToString(d[:]) }
+
 var mboxName = regexp.MustCompile(`^\d{6}\.mbox$`)
 
 // mboxes is the mail of one origin: mboxrd files called 000001.mbox and so on.
@@ -31,6 +36,8 @@ type mboxes struct {
 	folder    *folder
 	dir       string // in folder
 	fileBytes int64
+	// identify, if set, takes the place of digestOf in telling which messages are the same.
+	identify func(message []byte) digest
 
 	held   map[digest]int // the number of each message's file; nil until it is needed
 	last   int            // the number of the file that grows
@@ -40,6 +47,13 @@ type mboxes struct {
 
 func (m *mboxes) name(number int) string {
 	return filepath.Join(m.dir, fmt.Sprintf("%06d.mbox", number))
+}
+
+func (m *mboxes) digestOf(message []byte) digest {
+	if m.identify != nil {
+		return m.identify(message)
+	}
+	return digestOf(message)
 }
 
 // load reads what is held. The mail itself is the only index, so none can be out of date.
@@ -57,7 +71,7 @@ func (m *mboxes) load() error {
 			continue
 		}
 		_, _ = fmt.Sscanf(entry.Name(), "%d", &m.last) // the name has matched
-		if m.tail, err = m.read(m.last, func(message []byte, _ time.Time) { m.held[digestOf(message)] = m.last }); err != nil {
+		if m.tail, err = m.read(m.last, func(message []byte, _ time.Time) { m.held[m.digestOf(message)] = m.last }); err != nil {
 			return err
 		}
 	}
@@ -86,7 +100,7 @@ func (m *mboxes) add(message []byte, arrival time.Time) (bool, error) {
 	if err := m.load(); err != nil {
 		return false, err
 	}
-	d := digestOf(message)
+	d := m.digestOf(message)
 	if _, known := m.held[d]; known {
 		return false, nil
 	}
@@ -98,6 +112,40 @@ func (m *mboxes) add(message []byte, arrival time.Time) (bool, error) {
 	}
 	m.tail, m.unsent, m.held[d] = mbox.Append(m.tail, message, arrival), true, m.last
 	return true, nil
+}
+
+// remove takes out the messages that are unwanted, and returns them. It stages only the files that held any.
+func (m *mboxes) remove(unwanted func(digest) bool) (removed [][]byte, err error) {
+	if err := cmp.Or(m.load(), m.stage()); err != nil {
+		return nil, err
+	}
+	files := map[int]bool{}
+	for d, number := range m.held {
+		if unwanted(d) {
+			files[number] = true
+			delete(m.held, d)
+		}
+	}
+	for _, number := range slices.Sorted(maps.Keys(files)) {
+		var kept []byte
+		_, err := m.read(number, func(message []byte, arrival time.Time) {
+			if unwanted(m.digestOf(message)) {
+				removed = append(removed, message)
+			} else {
+				kept = mbox.Append(kept, message, arrival)
+			}
+		})
+		if err == nil {
+			err = m.folder.stage(m.name(number), kept)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if number == m.last {
+			m.tail = kept
+		}
+	}
+	return removed, nil
 }
 
 // stage hands the file that grows to the folder.

@@ -38,12 +38,60 @@ type origin struct {
 	Remembered bool `json:"remembered"`
 	// State is the protocol's own note of how far it has come.
 	State json.RawMessage `json:"state"`
+	// Deleted has the messages that the server deleted on purpose: the first 48
+	// bits of each ID's SHA-256, in hex, as in a site's record.
+	Deleted []string `json:"deleted,omitempty"`
 }
 
 // IsFolder reports whether mail has been fetched into dir.
 func IsFolder(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, recordName))
 	return err == nil
+}
+
+// Knows reports whether u is among a list's configured URLs, or has been fetched into its folder.
+func Knows(dir string, configured []string, u *url.URL) bool {
+	r, _ := readRecord(dir) // Update says what is wrong with a record
+	for _, address := range configured {
+		r.Origins = append(r.Origins, origin{URL: address})
+	}
+	return slices.ContainsFunc(r.Origins, func(o origin) bool { return o.isAt(u) })
+}
+
+func (o origin) isAt(u *url.URL) bool {
+	known, err := url.Parse(o.URL)
+	return err == nil && identity(known) == identity(u)
+}
+
+// originPrefix starts the name of each subfolder of mail.
+const originPrefix = "from-"
+
+// MailFolders returns the subfolders of dir that hold fetched mail, and whether
+// dir has anything else that a build would read.
+func MailFolders(dir string) (folders []string, hasOther bool) {
+	entries, _ := os.ReadDir(dir) // a folder that cannot be listed has none
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), originPrefix) && entry.IsDir() && IsFolder(dir) {
+			folders = append(folders, filepath.Join(dir, entry.Name()))
+		} else if entry.Name()[0] != '.' {
+			hasOther = true
+		}
+	}
+	return folders, hasOther
+}
+
+// Deleted returns the hashes of the messages that servers have deleted from dir.
+// A record that cannot be read has none, and it is for the next fetch to say why.
+func Deleted(dir string) (hashes []uint64) {
+	r, _ := readRecord(dir)
+	for _, o := range r.Origins {
+		for _, text := range o.Deleted {
+			if hash, err := strconv.ParseUint(text, 16, 48); err == nil {
+				hashes = append(hashes, hash)
+			}
+		}
+	}
+	return hashes
 }
 
 // readRecord returns an empty record for a folder that has none.
@@ -92,12 +140,12 @@ func (r record) remembered() (urls []string) {
 // originOf returns the origin of u, or a new one with a folder named after the host.
 func (r record) originOf(u *url.URL) origin {
 	for _, o := range r.Origins {
-		if known, err := url.Parse(o.URL); err == nil && identity(known) == identity(u) {
+		if o.isAt(u) {
 			o.URL = u.String()
 			return o
 		}
 	}
-	host := "from-" + strings.Trim(unplain.ReplaceAllString(strings.ToLower(u.Hostname()), "-"), ".-")
+	host := originPrefix + strings.Trim(unplain.ReplaceAllString(strings.ToLower(u.Hostname()), "-"), ".-")
 	name := host
 	for n := 2; slices.ContainsFunc(r.Origins, func(o origin) bool { return o.Folder == name }); n++ {
 		name = host + "-" + strconv.Itoa(n)

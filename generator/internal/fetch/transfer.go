@@ -87,6 +87,13 @@ func (t *transfer) progress(done, total int) {
 	}
 }
 
+// progressOf is progress for a protocol that counts something other than messages.
+func (t *transfer) progressOf(things string, done, total int) {
+	if t.Progress != nil {
+		t.Progress("fetching "+t.list.Name+" ("+things+")", done, total)
+	}
+}
+
 // warn tells the owner of something that does not stop the transfer. kind is a
 // short fixed phrase to group by.
 func (t *transfer) warn(kind string, parts ...string) {
@@ -106,7 +113,7 @@ func (t *transfer) readMessage(r io.Reader) ([]byte, error) {
 }
 
 func tooLarge(limit int64) error {
-	return fmt.Errorf("%w: it passes the limit of %s", errTooLarge, humanize.IBytes(uint64(limit)))
+	return fmt.Errorf("%w: it passes the limit of %s; check the address, or get that mail by other means and add it as a source", errTooLarge, humanize.IBytes(uint64(limit)))
 }
 
 // sleep waits, unless ctx ends first.

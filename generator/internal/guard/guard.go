@@ -55,6 +55,7 @@ func Compare(previous output.Record, s settings.Settings, mail scan.Mail, a *arc
 	for _, id := range mail.LeftOut.OnPurpose {
 		withheld = append(withheld, shortHash(route.Hash(id)))
 	}
+	withheld = append(withheld, s.Deleted...)
 	slices.Sort(withheld)
 	lost := countIf(previous.Published, func(h uint64) bool { return !has(record.Published, h) && !has(withheld, h) })
 	if lost*10 > len(previous.Published) {

@@ -60,6 +60,17 @@ func findNotes(lines []string) []note {
 	return notes
 }
 
+// AttachmentPaths returns the file that each unquoted note in a volume's text
+// names, as a path from the archive's folder. The note's host is never used.
+func AttachmentPaths(text []byte) (paths []string) {
+	for line := range strings.Lines(string(text)) {
+		if file := attachmentPath(strings.TrimRight(line, "\r\n")); file != nil {
+			paths = append(paths, "attachments/"+strings.Join(file, "/"))
+		}
+	}
+	return paths
+}
+
 func isDivider(line string) bool {
 	line = strings.TrimSpace(line)
 	return strings.HasPrefix(line, "-----") && strings.HasSuffix(line, "-----") && strings.Trim(line, "- ") != ""

@@ -22,15 +22,24 @@ const monthLayout = "2006-01"
 // VolumeMonth returns the month in which the volume of that name starts, or "",
 // and whether the volume is that one month.
 func VolumeMonth(name string) (month string, isMonthly bool) {
+	start, isMonthly := VolumeStart(name)
+	if start.IsZero() {
+		return "", false
+	}
+	return start.Format(monthLayout), isMonthly
+}
+
+// VolumeStart is like [VolumeMonth], but returns the first day, or the zero time.
+func VolumeStart(name string) (start time.Time, isMonthly bool) {
 	if year, quarter, ok := strings.Cut(name, "q"); ok {
 		name = year + map[string]string{"1": "0101", "2": "0401", "3": "0701", "4": "1001"}[quarter]
 	}
 	for i, layout := range []string{"2006-January", "Week-of-Mon-20060102", "20060102", "2006"} {
 		if t, err := time.Parse(layout, name); err == nil {
-			return t.Format(monthLayout), i == 0
+			return t, i == 0
 		}
 	}
-	return "", false
+	return time.Time{}, false
 }
 
 // readPage returns the fingerprint of the message that a page shows. It relies only

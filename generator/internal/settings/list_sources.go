@@ -25,6 +25,7 @@ func (c Config) discover() (lists []List, warnings []string, err error) {
 		switch {
 		case strings.HasPrefix(entry.Name(), "."), suffix == ".md", suffix == ".markdown", suffix == ".toml":
 		case slices.ContainsFunc([]string{c.Output, c.CacheDir, c.TemplatesDir, c.StaticDir}, func(dir string) bool { return dir != "" && within(path, dir) }):
+		case holdsOnlyFetched(path): // withFetched adds it
 		case source.LooksLikeMail(path):
 			lists = addSources(lists, deriveName([]string{path}), []string{path})
 		case strings.Contains(strings.ToLower(entry.Name()), ".mbox"):

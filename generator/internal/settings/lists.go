@@ -7,7 +7,8 @@ import (
 )
 
 // findLists decides which lists the site has and where their mail is: on the
-// command line, else in the config, else in the content folder.
+// command line, else in the config, else in the content folder. The last two
+// also take what has been fetched.
 func (c Config) findLists() (lists []List, warnings []string, err error) {
 	switch {
 	case len(c.Sources) > 0:
@@ -16,6 +17,11 @@ func (c Config) findLists() (lists []List, warnings []string, err error) {
 		lists, warnings, err = c.listsFromTables()
 	default:
 		lists, warnings, err = c.listsFromContent()
+	}
+	if err == nil && len(c.Sources) == 0 {
+		var more []string
+		lists, more, err = c.withFetched(lists)
+		warnings = append(warnings, more...)
 	}
 	if err != nil {
 		return nil, warnings, err
@@ -103,7 +109,9 @@ func (c Config) listsFromTables() ([]List, []string, error) {
 		}
 		if len(l.Sources) == 0 {
 			at := indexOfList(found, l.Name)
-			if at < 0 {
+			if at < 0 && c.isFetched(*l) {
+				continue
+			} else if at < 0 {
 				return nil, nil, fmt.Errorf("the list %q has no mail; add sources = [\"FILE-OR-FOLDER\"] to its [[list]]", l.Name)
 			}
 			l.Sources = found[at].Sources
@@ -139,7 +147,8 @@ func (c Config) listsFromContent() ([]List, []string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if len(lists) == 0 {
+	fetched := c.fetchedNames()
+	if len(lists) == 0 && len(fetched) == 0 && !slices.ContainsFunc(c.declaredLists(), c.isFetched) {
 		if c.ContentDir == "" {
 			return nil, nil, badSetting("sources", "no mail to read; name an mbox or a folder of mail")
 		}
@@ -154,6 +163,9 @@ func (c Config) listsFromContent() ([]List, []string, error) {
 	}
 	unused, bare := applyTables(lists, c.declaredLists())
 	for _, name := range unused {
+		if table := c.declaredLists()[indexOfList(c.declaredLists(), name)]; c.isFetched(table) || name == "" && len(fetched) == 1 && len(lists) == 0 {
+			continue
+		}
 		warnings = append(warnings, fmt.Sprintf("no mail in %s is named %q; give that [[list]] its sources, or take it out", c.ContentDir, name))
 	}
 	if months := slices.DeleteFunc(bare, func(name string) bool { return !monthName.MatchString(name) }); len(months) > 0 {

@@ -38,6 +38,9 @@ type Settings struct {
 	Search  bool
 	// Lists holds at least one list, and no two whose names differ only in case.
 	Lists []List
+	// Deleted has the messages that fetch took out because their server deleted
+	// them: the first 48 bits of each ID's SHA-256.
+	Deleted []uint64
 
 	ContentDir, TemplatesDir, StaticDir, Output string
 	// CacheDir is the cache folder, which several sites may share.
@@ -121,6 +124,7 @@ func (c Config) Resolve() (Settings, error) {
 		},
 		Search:       c.Search == nil || *c.Search,
 		Lists:        lists,
+		Deleted:      c.deletedByServers(),
 		ContentDir:   c.ContentDir,
 		TemplatesDir: c.TemplatesDir,
 		StaticDir:    c.StaticDir,

@@ -71,7 +71,7 @@ func (s *scan) run(path string) error {
 		if path == "-" {
 			path = stdinName
 		}
-		return fmt.Errorf("%s: %w; give an mbox, a message, a folder or archive of them, or a public-inbox repository", path, errNoMail)
+		return fmt.Errorf("%s: %w; give an mbox, a message, a folder or archive of them, or a public-inbox repository", path, ErrNoMail)
 	}
 	return err
 }
@@ -150,5 +150,5 @@ func LooksLikeMail(path string) bool {
 	}
 	s := store.newScan(context.Background(), func(Entry) error { return fs.SkipAll }, nil)
 	s.sniffing = true
-	return !errors.Is(s.run(path), errNoMail)
+	return !errors.Is(s.run(path), ErrNoMail)
 }

@@ -89,7 +89,7 @@ func TestWarnsWhereMailMayBeLost(t *testing.T) {
 func TestNoMail(t *testing.T) {
 	dir := files{"about.md": "Title: About\nDate: 2020\n\nText.\n", "empty": "", "a.zip": files{"b": "text"}.zip()}.write(t)
 	for _, path := range []string{dir, filepath.Join(dir, "empty"), filepath.Join(dir, "a.zip"), "-"} {
-		if r := scanPath(t, path); !errors.Is(r.err, errNoMail) || LooksLikeMail(path) {
+		if r := scanPath(t, path); !errors.Is(r.err, ErrNoMail) || LooksLikeMail(path) {
 			t.Errorf("%s: got %v", path, r.err)
 		}
 	}

@@ -32,8 +32,8 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/pipermail"
 )
 
-// errNoMail is wrapped by the error for a source that holds no message.
-var errNoMail = errors.New("no mail found")
+// ErrNoMail is wrapped by the error for a source that holds no message.
+var ErrNoMail = errors.New("no mail found")
 
 // An Entry is one message of a source.
 type Entry struct {

@@ -1,0 +1,108 @@
+package generator
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch"
+	"github.com/threadpress/threadpress/generator/internal/settings"
+	"github.com/threadpress/threadpress/generator/internal/warning"
+)
+
+// FetchOptions say what [Fetch] is to do. The zero value updates every list
+// that has a fetch key or a fetched folder. It may gain fields.
+type FetchOptions struct {
+	// URLs are URL or NAME=URL, as on the command line. If there are any, only
+	// they are fetched, and their folders remember them.
+	URLs []string
+	// FindOnly stores nothing, and reports the lists at each of URLs, which
+	// then have no NAME and may be the front pages of servers.
+	FindOnly bool
+}
+
+// FetchResult says what [Fetch] did. It is filled in also beside an error.
+type FetchResult struct {
+	// Lists has an element for each URL of each list.
+	Lists []FetchedList
+	// Warnings are as in [Result].
+	Warnings []string
+}
+
+// A FetchedList is a list at one URL.
+type FetchedList struct {
+	Name, URL string
+	// Added and Deleted count the messages that were stored and taken out, and
+	// LeftOut those that were not the list's.
+	Added, Deleted, LeftOut int
+	// Err is why the list is not up to date. What was counted is still stored.
+	Err error
+	// These are what the server tells of the list's keys in site.toml. Only FindOnly sets them.
+	Title, Description, Address, OldPipermail, OldHyperKitty string
+}
+
+// Fetch copies new mail from where each list lives into a folder of its name in
+// c.ContentDir, which [Build] then reads. It is the only function that uses the
+// network. A list that fails does not stop the others, and the error joins all
+// of theirs. However it ends, no mail is lost, and the next call goes on from there.
+func Fetch(ctx context.Context, c Config, o FetchOptions) (result FetchResult, err error) {
+	options := fetch.Options{Limits: fetch.DefaultLimits, UserAgent: userAgent(), Progress: c.Progress}
+	var warnings warning.Set
+	defer func() { result.Warnings = warnings.Report() }()
+	if o.FindOnly {
+		result.Lists, err = findLists(ctx, o.URLs, options, &warnings)
+		return result, err
+	}
+	lists, err := settings.Config(c).ListsToFetch(o.URLs)
+	if err != nil {
+		return result, err
+	}
+	var failures []error
+	for _, list := range lists {
+		if ctx.Err() != nil {
+			break
+		}
+		for _, done := range fetch.Update(ctx, list, options) {
+			warnings.Merge(done.Warnings)
+			result.Lists = append(result.Lists, FetchedList{Name: done.List, URL: done.URL, Added: done.Added, Deleted: done.Deleted, LeftOut: done.LeftOut, Err: done.Err})
+			if done.Err != nil {
+				failures = append(failures, fmt.Errorf("%s: %w", done.List, done.Err))
+			}
+		}
+	}
+	return result, cmp.Or(ctx.Err(), errors.Join(failures...))
+}
+
+func findLists(ctx context.Context, urls []string, options fetch.Options, warnings *warning.Set) (lists []FetchedList, err error) {
+	var all []fetch.Found
+	for _, url := range urls {
+		found, more, err := fetch.Find(ctx, url, options)
+		if warnings.Merge(more); err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	for _, f := range settings.Usable(all) {
+		lists = append(lists, FetchedList{
+			Name: f.Name, URL: f.URL, Title: f.Title, Description: f.Description, Address: f.Address,
+			OldPipermail: f.OldPipermail, OldHyperKitty: f.OldHyperKitty,
+		})
+	}
+	return lists, nil
+}
+
+// userAgent tells a server's owner which program is asking, and why.
+func userAgent() string {
+	version := "devel"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if strings.HasSuffix(module.Path, "/threadpress") && strings.HasPrefix(module.Version, "v") {
+				version = module.Version[1:]
+			}
+		}
+	}
+	return "threadpress/" + version + " (mailing-list archiver)"
+}
