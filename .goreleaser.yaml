@@ -8,7 +8,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X main.release=v{{ .Version }}"]
+    ldflags: ["-s -w -X main.release=v{{ .Version }} -X main.releaseRepository={{ .GitURL }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

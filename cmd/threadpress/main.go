@@ -94,7 +94,7 @@ patch review, search and feeds. Any web host can serve it.`,
 		Example: `  threadpress serve list.mbox             look at an archive in your browser
   threadpress build list.mbox -o public   write its site into public/
   threadpress init my-archive             start a site that publishes itself`,
-		Version:       version(),
+		Version:       "see the template", // Any text gives the command a --version flag.
 		SilenceErrors: true,
 		SilenceUsage:  true,
 
@@ -109,7 +109,8 @@ patch review, search and feeds. Any web host can serve it.`,
 		Run:                        func(*cobra.Command, []string) {},
 		SuggestionsMinimumDistance: 2,
 	}
-	root.SetVersionTemplate("threadpress {{.Version}}\n")
+	cobra.AddTemplateFunc("version", version)
+	root.SetVersionTemplate("threadpress {{version}}\n")
 	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), "{{if .Runnable}}", "{{if and .Runnable .HasParent}}", 1))
 	root.AddCommand(buildCommand(), serveCommand(), messagesCommand(), fetchCommand(), initCommand(), versionCommand())
 	return root
