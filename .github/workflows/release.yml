@@ -1,5 +1,5 @@
 # Pushing a tag such as v1.0.0 makes a release with the archives that
-# .goreleaser.yaml describes.
+# .goreleaser.yaml describes, if every check passes.
 name: Release
 
 on:
@@ -7,11 +7,17 @@ on:
     tags: ["v*"]
 
 permissions:
-  contents: write
+  contents: read
 
 jobs:
+  check:
+    uses: ./.github/workflows/ci.yml
+
   release:
+    needs: check
     runs-on: ubuntu-latest
+    permissions:
+      contents: write
     steps:
       - uses: actions/checkout@v7
         with:
