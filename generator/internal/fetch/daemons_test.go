@@ -258,6 +258,21 @@ func stopAfterOneCommit(t *testing.T, dir, url string) int {
 	return got.Added
 }
 
+// mustFindGroup checks that each address leads to the inbox's one list, at url.
+func mustFindGroup(t *testing.T, url string, addresses ...string) {
+	t.Helper()
+	for _, address := range addresses {
+		found, _, err := Find(t.Context(), address, quick())
+		want := Found{Name: "dev", URL: url, Address: "dev@lists.example.org"}
+		if strings.HasPrefix(url, "nntp") {
+			want.Description = "public inbox for dev@lists.example.org"
+		}
+		if err != nil || len(found) != 1 || found[0] != want {
+			t.Errorf("at %s: found %+v (%v), want %+v", address, found, err, want)
+		}
+	}
+}
+
 func TestNNTPFromPublicInbox(t *testing.T) {
 	t.Parallel()
 	inbox, dir := newNewsInbox(t, 7), t.TempDir()
@@ -279,7 +294,10 @@ func TestNNTPFromPublicInbox(t *testing.T) {
 	inbox.change("add", listMail(last+1, last+1)...)
 	mustAdd(t, dir, url, 1)
 
-	if got := update(t, t.TempDir(), "nntps://"+secure+"/inbox.kiln.dev", trusting()); got.Err != nil || got.Added != last-3 {
+	inbox.change("add", "List-Post: <mailto:dev@lists.example.org>\n"+invented(last+2))
+	mustFindGroup(t, url, "nntp://"+plain, url)
+
+	if got := update(t, t.TempDir(), "nntps://"+secure+"/inbox.kiln.dev", trusting()); got.Err != nil || got.Added != last-2 {
 		t.Errorf("over TLS: %d messages, %v", got.Added, got.Err)
 	}
 	mustFail(t, update(t, t.TempDir(), "nntps://"+secure+"/inbox.kiln.dev", quick()).Err, "certificate")
@@ -306,6 +324,14 @@ func TestIMAPFromPublicInbox(t *testing.T) {
 		}
 	}
 	mustFail(t, update(t, t.TempDir(), "imap://"+plain+"/inbox.kiln", quick()).Err, "holds other folders")
+
+	// The server writes "inbox" in capitals.
+	inbox.change("add", "List-Post: <mailto:dev@lists.example.org>\n"+invented(13))
+	server := "imap://;AUTH=ANONYMOUS@" + plain
+	mustFindGroup(t, server+"/INBOX.kiln.dev", server, server+"/INBOX.kiln.dev", server+"/INBOX.kiln.dev.0")
+	if FetchedAsUser(dir) {
+		t.Error("anonymous mail counts as a user's")
+	}
 }
 
 func TestIMAPFromDovecot(t *testing.T) {
@@ -349,6 +375,11 @@ func TestIMAPFromDovecot(t *testing.T) {
 	server.deliver(903, listMail(903, 903)...)
 	mustAdd(t, dir, url, 1)
 
+	if found, _, err := Find(t.Context(), url, quick()); err != nil || len(found) != 1 || found[0].URL != url || !FetchedAsUser(dir) {
+		t.Errorf("found %v (%v), and want the folder, as a user's", found, err)
+	}
+	_, _, err := Find(t.Context(), strings.TrimSuffix(url, "INBOX"), quick())
+	mustFail(t, err, "names no folder")
 	mustFail(t, update(t, dir, url+"-gone", quick()).Err, `cannot open the folder "INBOX-gone"`)
 	mustFail(t, update(t, dir, "imap://"+server.plain+"/INBOX", quick()).Err, "imaps://USER@HOST/FOLDER")
 	t.Setenv(passwordVariable, "wrong")

@@ -37,17 +37,15 @@ type search struct {
 }
 
 // Find returns the list at an address, or all the public lists of the server
-// whose front page it is. It stores nothing, and asks only an HTTP server.
+// whose front page it is. It stores nothing.
 func Find(ctx context.Context, address string, o Options) ([]Found, warning.Set, error) {
 	u, err := ParseURL(address)
 	if err != nil {
 		return nil, warning.Set{}, err
 	}
 	if !strings.HasPrefix(u.Scheme, "http") {
-		if strings.Trim(u.Path, "/") == "" {
-			return nil, warning.Set{}, fmt.Errorf("%s names no group or folder; add the list's, as in %s", u, u.JoinPath("NAME"))
-		}
-		return []Found{{Name: NameOf(u), URL: u.String()}}, warning.Set{}, nil
+		found, err := findGroups(ctx, &remote{Options: o, url: u})
+		return found, warning.Set{}, err
 	}
 	s := search{client: newClient(&remote{Options: o, url: u}), seen: map[string]bool{}}
 	defer s.close()

@@ -93,18 +93,12 @@ var sliceName = regexp.MustCompile(`^(.+)\.(\d{1,6})$`)
 // a UIDVALIDITY of 0, and the mail as NAME.0, NAME.1 and so on, whose UIDs run on
 // from one to the next. The name of any of them stands for them all.
 func slicesOf(c *imapClient, mailbox string) ([]mailboxSlice, error) {
-	whole := []mailboxSlice{{mailbox: mailbox}}
-	if !c.public {
-		return whole, nil
-	}
 	parent := mailbox
 	if m := sliceName.FindStringSubmatch(mailbox); m != nil {
 		parent = m[1]
 	}
-	// This also makes public-inbox notice a new slice. If it fails for a reason
-	// that matters, so will opening the mailbox itself.
-	if data, err := c.examine(parent); err != nil || data.UIDValidity != 0 {
-		return whole, nil
+	if !isSliced(c, parent) {
+		return []mailboxSlice{{mailbox: mailbox}}, nil
 	}
 	children, err := c.list(parent + ".%")
 	if err != nil {
@@ -122,6 +116,16 @@ func slicesOf(c *imapClient, mailbox string) ([]mailboxSlice, error) {
 	}
 	slices.SortFunc(found, func(a, b mailboxSlice) int { return a.number - b.number })
 	return found, nil
+}
+
+// isSliced also makes public-inbox notice a new slice. If it fails for a reason
+// that matters, so will the next command.
+func isSliced(c *imapClient, mailbox string) bool {
+	if !c.public {
+		return false
+	}
+	data, err := c.examine(mailbox)
+	return err == nil && data.UIDValidity == 0
 }
 
 // copySlices stores the mail after state, and moves state on.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"strings"
 	"time"
 
@@ -75,6 +76,10 @@ func (c *imapClient) close() {
 	_ = c.client.Close()
 }
 
+func isAnonymous(u *url.URL) bool {
+	return strings.HasSuffix(strings.ToUpper(u.User.Username()), ";AUTH="+sasl.Anonymous)
+}
+
 // signIn follows RFC 5092, section 3.2: a URL with no user is anonymous, unless
 // .netrc has one for its host.
 func (c *imapClient) signIn(encrypted bool) error {
@@ -85,7 +90,7 @@ func (c *imapClient) signIn(encrypted bool) error {
 	c.public = offered.Has(imap.AuthCap(sasl.Anonymous))
 	var user, password string
 	var err error
-	if !strings.HasSuffix(strings.ToUpper(c.remote.url.User.Username()), ";AUTH="+sasl.Anonymous) {
+	if !isAnonymous(c.remote.url) {
 		if user, password, err = c.remote.credentials(encrypted); err != nil {
 			return err
 		}
@@ -149,9 +154,9 @@ type fetchedMessage struct {
 // fetch calls yield with what the server sends of each message, which may be at
 // most limit bytes. What yield was given is sound only if there is no error.
 // The options must ask for a section with Peek, which sets no flag.
-func (c *imapClient) fetch(uids imap.UIDSet, options imap.FetchOptions, limit int64, yield func(fetchedMessage) error) error {
+func (c *imapClient) fetch(numbers imap.NumSet, options imap.FetchOptions, limit int64, yield func(fetchedMessage) error) error {
 	c.session.expect(limit)
-	command := c.client.Fetch(uids, &options)
+	command := c.client.Fetch(numbers, &options)
 	for data := command.Next(); data != nil; data = command.Next() {
 		message, err := collect(data)
 		if err != nil {

@@ -20,6 +20,7 @@ const (
 	nntpGroupSelected = 211
 	nntpListFollows   = 215
 	nntpArticle       = 220
+	nntpHead          = 221
 	nntpOverview      = 224
 	nntpAuthenticated = 281
 	nntpSendPassword  = 381

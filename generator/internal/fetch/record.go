@@ -94,6 +94,17 @@ func Deleted(dir string) (hashes []uint64) {
 	return hashes
 }
 
+// FetchedAsUser reports whether any mail in dir may have been fetched under a
+// user's name. Such mail is not public as it stands: it has the subscriber's
+// address, and links that end the subscription.
+func FetchedAsUser(dir string) bool {
+	r, err := readRecord(dir)
+	return err != nil || slices.ContainsFunc(r.Origins, func(o origin) bool {
+		u, err := url.Parse(o.URL)
+		return err != nil || !isAnonymous(u) && (u.User != nil || strings.HasPrefix(u.Scheme, "imap"))
+	})
+}
+
 // readRecord returns an empty record for a folder that has none.
 func readRecord(dir string) (record, error) {
 	path := filepath.Join(dir, recordName)
