@@ -56,6 +56,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	threads := archive.Arrange(mail.Found, s.ListNames(), s.Privacy.HidesIDs())
 	patches := series.Arrange(threads)
 	tally.countMail(mail, threads)
+	tally.Withheld = guard.Withheld(s, mail)
 	oldPages, warnings, err := mail.OldPages(ctx, s.Lists)
 	if tally.warnings.Merge(warnings); err != nil {
 		return result, err

@@ -22,6 +22,8 @@ type FetchOptions struct {
 	// FindOnly stores nothing, and reports the lists at each of URLs, which
 	// then have no NAME and may be the front pages of servers.
 	FindOnly bool
+	// IfAny makes it no error that the site has no list to fetch.
+	IfAny bool
 }
 
 // FetchResult says what [Fetch] did. It is filled in also beside an error.
@@ -57,7 +59,9 @@ func Fetch(ctx context.Context, c Config, o FetchOptions) (result FetchResult, e
 		return result, err
 	}
 	lists, err := settings.Config(c).ListsToFetch(o.URLs)
-	if err != nil {
+	if o.IfAny && errors.Is(err, settings.ErrNothingToFetch) {
+		return result, nil
+	} else if err != nil {
 		return result, err
 	}
 	var failures []error

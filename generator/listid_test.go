@@ -56,3 +56,26 @@ func TestListsShareAnInbox(t *testing.T) {
 		t.Error("the mail is in the wrong list")
 	}
 }
+
+func TestWithheldNamesWhatTheSourcesShowAndTheSiteDoesNot(t *testing.T) {
+	const list = "\n[[list]]\nname = 'dev'\nsources = ['kiln.mbox']\n"
+	ours := post{id: "a", header: "List-Id: <dev.example.org>\n"}
+	for _, test := range []struct {
+		config string
+		other  post
+		want   string
+	}{
+		{"headers = 'all'\nremove = []\nshow_addresses = ['@example.org']" + list, post{id: "b"}, ""},
+		{list + "list_id = 'dev.example.org'", ours, ""},
+		{list + "list_id = 'dev.example.org'", post{id: "b"}, "mail that is not the list's"},
+		{"addresses = 'hide'" + list, ours, "addresses"},
+		{"remove_from = ['yet-to-write@example.org']" + list, ours, "removed mail"},
+		{list, post{id: "b", header: "X-No-Archive: yes\n"}, "removed mail"},
+	} {
+		f := newFixture(t, ours, test.other)
+		f.configure(test.config)
+		if got := strings.Join(f.build().Withheld, ", "); got != test.want {
+			t.Errorf("%q withholds %q, want %q", test.config, got, test.want)
+		}
+	}
+}

@@ -28,6 +28,7 @@ func Messages(ctx context.Context, c Config, w io.Writer) (result Result, err er
 	defer mail.Store.Close()
 	threads := archive.Arrange(mail.Found, s.ListNames(), s.Privacy.HidesIDs())
 	tally.countMail(mail, threads)
+	tally.Withheld = guard.Withheld(s, mail)
 	lines := listing.Listing{Archive: threads, Series: series.Arrange(threads), Store: mail.Store, HideIDs: s.Privacy.HidesIDs()}
 	return result, cmp.Or(lines.Write(ctx, w, s.Jobs), guard.Strict(s, tally.warnings.Count()))
 }

@@ -18,6 +18,9 @@ type Result struct {
 	// LeftOut counts the messages that are in no list, because they lack the
 	// List-Id that list_id asks for.
 	LeftOut int
+	// Withheld names what the sources hold and the site does not show, such as
+	// addresses or removed mail. If it is not empty, the sources must not be public.
+	Withheld []string
 	// Warnings has one entry for each kind of warning, with its count and first
 	// examples on further lines. WarningCount is the sum of the counts.
 	Warnings     []string

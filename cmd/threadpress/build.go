@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -21,12 +23,17 @@ func buildCommand() *cobra.Command {
   zcat 2024-*.txt.gz | threadpress build dev=-`,
 	}
 	o := addOptions(command)
+	withheldFile := command.Flags().String("withheld", "", "write to this `file` what the site keeps from its readers, or \"nothing\"")
 	command.RunE = func(command *cobra.Command, sources []string) error {
 		c, err := o.config(sources)
-		if err == nil {
-			_, err = build(command.Context(), c, o.quiet)
+		if err != nil {
+			return err
 		}
-		return err
+		result, err := build(command.Context(), c, o.quiet)
+		if err != nil || *withheldFile == "" {
+			return err
+		}
+		return os.WriteFile(*withheldFile, []byte(cmp.Or(strings.Join(result.Withheld, ", "), "nothing")+"\n"), 0o666)
 	}
 	return command
 }

@@ -23,11 +23,11 @@ Next, in %s:
 %s
   3. Run "threadpress serve" to look at it.
   4. Publish it. For any host, run "threadpress build" and upload public/.
-     For GitHub Pages, set THREADPRESS_GIT in .github/workflows/pages.yml, push the
-     folder to GitHub, and under Settings > Pages choose the source "GitHub Actions".
+     For GitHub Pages, push the folder to GitHub, and under Settings > Pages choose
+     the source "GitHub Actions". The site then updates itself every hour.
 
 Mail that you commit to a public repository is public, whatever the site hides
-or removes. The workflow can fetch it from elsewhere instead.
+or removes. Fetched mail is ignored by git: the workflow fetches its own.
 `
 
 // The first of the next steps are one of these.
@@ -65,10 +65,12 @@ all its public lists. "threadpress fetch" then copies their mail.`,
 				}
 				steps = stepsToFetch
 			}
-			if err := writeStarter(dir, lists); err != nil {
+			pin := thisPin()
+			if err := writeStarter(dir, lists, pin); err != nil {
 				return fmt.Errorf("cannot start the site: %w; name a folder that you can write to", err)
 			}
 			fmt.Printf(nextSteps, cmp.Or(dir, "this folder"), steps)
+			fmt.Print(pin.leftToDo())
 			return nil
 		},
 	}
@@ -76,7 +78,7 @@ all its public lists. "threadpress fetch" then copies their mail.`,
 	return command
 }
 
-func writeStarter(dir string, lists []generator.FetchedList) error {
+func writeStarter(dir string, lists []generator.FetchedList, pin pin) error {
 	return fs.WalkDir(starter, "starter", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -91,6 +93,8 @@ func writeStarter(dir string, lists []generator.FetchedList) error {
 		}
 		if entry.Name() == "site.toml" && lists != nil {
 			text = configFor(text, lists)
+		} else if strings.HasSuffix(name, workflowPath) {
+			text = pin.fillIn(text)
 		}
 		file, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if errors.Is(err, fs.ErrExist) {

@@ -3,167 +3,207 @@
 package main
 
 import (
-	"cmp"
-	"io/fs"
-	"maps"
-	"net/http"
-	"net/http/httptest"
+	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
-
-	"go.yaml.in/yaml/v3"
+	"time"
 )
 
-type workflow struct {
-	Env  map[string]string
-	Jobs map[string]struct {
-		Steps []struct {
-			Name, Uses, Run string
-			Env, With       map[string]string
-		}
-	}
-}
+// invented is a script that prints an invented message with the ID $1.
+const invented = `printf 'From: ada@example.org\nDate: 5 Oct 2026 10:00 +0000\nSubject: %s\nMessage-ID: <%s@example.org>\n\nInvented %s.\n' $1 $1 $1`
 
-// runner stands in for GitHub. It runs a workflow's shell steps, and plays the
-// actions that cache and deploy. Each run starts from a fresh checkout.
-type runner struct {
-	t *testing.T
-	// dir holds the repository as site/, the workspace as work/, cache.tar,
-	// and under www/ all that url serves: the deployed site is www/archive/.
-	dir, url string
-}
-
-func newRunner(t *testing.T) runner {
-	for _, program := range []string{"bash", "curl", "git", "go", "tar"} {
-		if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
-			t.Skip(err)
-		}
-	}
-	dir := t.TempDir()
-	server := httptest.NewServer(http.FileServer(http.Dir(filepath.Join(dir, "www"))))
-	t.Cleanup(server.Close)
-	r := runner{t, dir, server.URL}
-	source, _ := filepath.Abs("../..")
-	r.must(`mkdir www threadpress
-		tar -c -C "$SOURCE" --exclude testdata cmd generator templates static content go.mod go.sum .github | tar -x -C threadpress`, "SOURCE", source)
-	return r
-}
-
-func (r runner) shell(dir, script string, env map[string]string) (string, error) {
-	bash := exec.Command("bash", "-eo", "pipefail", "-c", script)
-	bash.Dir = filepath.Join(r.dir, dir)
-	bash.Env = append(bash.Environ(), "GIT_CONFIG_GLOBAL=/dev/null", "no_proxy=127.0.0.1",
-		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.org", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.org")
-	for name, value := range env {
-		bash.Env = append(bash.Env, name+"="+value)
-	}
-	output, err := bash.CombinedOutput()
-	return string(output), err
-}
-
-// must runs a script in the runner's folder, with at most one variable.
-func (r runner) must(script string, variable ...string) {
-	r.t.Helper()
-	env := map[string]string{}
-	if len(variable) > 0 {
-		env[variable[0]] = variable[1]
-	}
-	if output, err := r.shell(".", script, env); err != nil {
-		r.t.Fatalf("%s: %v\n%s", script, err, output)
-	}
-}
-
-// run runs site/'s workflow with the owner's settings, and returns its log.
-func (r runner) run(settings map[string]string) (string, error) {
-	r.t.Helper()
-	var w workflow
-	text, err := fs.ReadFile(os.DirFS(r.dir), "site/.github/workflows/pages.yml")
-	if err := cmp.Or(err, yaml.Unmarshal(text, &w)); err != nil {
+// post adds a message to the list's mbox on the web.
+func (r *runner) post(id string) {
+	r.must(`{ echo 'From ada@example.org Mon Oct  5 10:00:00 2026'; `+invented+`; echo; } >>www/dev.mbox`, id)
+	// A server tells of a change by the second.
+	later := time.Now().Add(time.Duration(r.runs) * time.Minute)
+	if err := os.Chtimes(filepath.Join(r.dir, "www/dev.mbox"), later, later); err != nil {
 		r.t.Fatal(err)
 	}
-	expressions := strings.NewReplacer(
-		"${{ steps.pages.outputs.base_url }}", r.url+"/archive",
-		"${{ inputs.force || false }}", cmp.Or(settings["force"], "false"))
-
-	// The binary is left in temp/, which spares the linker.
-	r.must("rm -rf work temp/fetched; mkdir -p temp; cp -R site work")
-	var log, cached string
-	for _, step := range w.Jobs["publish"].Steps {
-		switch action, _, _ := strings.Cut(step.Uses, "@"); action {
-		case "actions/cache":
-			cached = step.With["path"]
-			r.must("if [ -f cache.tar ]; then tar -xf cache.tar -C work; fi")
-		case "actions/upload-pages-artifact":
-			r.must(`rm -rf www/archive; cp -R "work/$SITE" www/archive`, "SITE", step.With["path"])
-		case "":
-			env := map[string]string{"RUNNER_TEMP": filepath.Join(r.dir, "temp")}
-			maps.Copy(env, w.Env)
-			maps.Copy(env, settings)
-			for name, value := range step.Env {
-				env[name] = expressions.Replace(value)
-			}
-			output, err := r.shell("work", step.Run, env)
-			if log += output; err != nil {
-				return log, err
-			}
-		}
-	}
-	if cached != "" {
-		r.must(`cd work; tar --posix -cf ../cache.tar $(ls -d $CACHED)`, "CACHED", cached)
-	}
-	return log, nil
 }
 
-func (r runner) expect(settings map[string]string, succeeds bool, pattern string) {
+// startSite pushes a new site for the list, with these lines atop its config.
+// The running binary is put in the cache, which spares compiling it.
+func (r *runner) startSite(lines string) {
+	r.post("first")
+	r.must(`threadpress init site --from "$URL/dev.mbox"
+		mkdir .generator; printf '#!/bin/sh\nexec threadpress "$@"\n' >.generator/threadpress; chmod +x .generator/threadpress
+		tar -cf caches/threadpress--v1 .generator; cd site; threadpress fetch`)
+	r.env["THREADPRESS_REF"] = "v1"
+	r.configure(lines)
+}
+
+func (r *runner) configure(lines string) {
+	r.must(`cd site/content; { echo "$1"; cat site.toml; } >new; mv new site.toml`, lines)
+	r.push()
+}
+
+// holdsMail reports whether any commit on a branch of a repository has a message's text.
+func (r *runner) holdsMail(repository, id string) bool {
+	return r.must(`git -C "$1" log --all --format=%H -S "Invented $2."`, repository, id) != ""
+}
+
+func (r *runner) mustPublish(ids ...string) {
 	r.t.Helper()
-	log, err := r.run(settings)
-	if (err == nil) != succeeds || !regexp.MustCompile(pattern).MatchString(log) || strings.Contains(log, "::warning") {
-		r.t.Fatalf("got %v, want success %v and %s in:\n%s", err, succeeds, pattern, log)
+	for _, id := range ids {
+		r.must(`grep -q "$URL/archive/all/$1@example.org/" www/archive/all/new.atom`, id)
 	}
 }
 
-// postToInbox adds an invented message to a public-inbox epoch.
-const postToInbox = `cd inbox
-	printf 'From: ada@example.org\nDate: 5 Oct 2026 10:00 +0000\nSubject: %s\nMessage-ID: <%s@example.org>\n\nInvented.\n' $ID $ID >m
-	git add m; git commit -qm $ID`
-
-func TestStarterWorkflow(t *testing.T) {
+func TestWorkflowOutlastsItsCacheAndTheServer(t *testing.T) {
 	r := newRunner(t)
-	r.must(`threadpress init site
-		cp threadpress/content/kiln-dev.mbox www/
-		git init -q -b master inbox
-		cd threadpress; git init -q; git add .; git commit -qm Source`)
-	r.must(postToInbox, "ID", "first")
-	r.expect(nil, false, "Set THREADPRESS_GIT")
+	r.startSite("")
+	r.expect(true, "1 new message", "Deployed")
+	r.post("second")
+	r.must("rm caches/site-*")
+	r.expect(true, "1 new message", "2 messages", "Deployed")
+	r.mustPublish("first", "second")
 
-	inbox := "0.git file://" + r.dir + "/inbox\n"
-	settings := map[string]string{
-		"THREADPRESS_GIT": "file://" + r.dir + "/threadpress",
-		"FETCH":           "# a comment\n" + inbox + "old.mbox " + r.url + "/kiln-dev.mbox\n",
+	// With nothing new, nothing is deployed or pushed, with the cache or without.
+	before := r.must("git ls-remote remote.git; ls caches")
+	r.expect(true, "nothing new", `\(0 written`, "!Deployed")
+	if after := r.must("git ls-remote remote.git; ls caches"); after != before {
+		t.Errorf("a run with nothing new changed\n%s\nto\n%s", before, after)
 	}
-	r.expect(settings, true, "30 messages")
-	r.must(`grep -q "$URL/archive/all/first@example.org/" www/archive/all/new.atom`, "URL", r.url)
+	r.must("rm caches/site-*")
+	r.expect(true, "nothing new", "!Deployed")
+
+	// A run for a commit that was deployed already leaves its mail to the next.
+	r.post("third")
+	r.env["GITHUB_SHA"] = r.must("git -C remote.git rev-parse main^")
+	r.expect(true, "next run will deploy", "!Deployed")
+	delete(r.env, "GITHUB_SHA")
+
+	// The server is gone. The site is whole and can be changed, and the owner hears of it.
+	r.must("rm www/dev.mbox caches/site-*")
+	r.expect(false, "404", "3 messages", "Deployed", "Not every list was fetched")
+	r.mustPublish("first", "second", "third")
+
+	// The guard against loss needs no cache either.
+	r.must("git -C remote.git branch -D threadpress-mail; rm caches/site-*")
+	r.post("fourth")
+	r.expect(false, "would drop 3 of the 3", "!Deployed")
+	r.context["inputs.force"] = "true"
+	r.expect(true, " 1 message,", "Deployed")
+}
+
+func TestWorkflowKeepsItsScheduleAlive(t *testing.T) {
+	r := newRunner(t)
+	r.startSite("layout = 'no such layout'")
+	commits := func() string { return r.must("git -C remote.git rev-list --count main") }
+	r.expect(false, "unknown layout")
+	r.must(`cd site; GIT_COMMITTER_DATE="$1" git commit -q --allow-empty -m Old; git push -q ../remote.git main`, time.Now().AddDate(0, 0, -31).Format(time.RFC3339))
+	if got := commits(); got != "2" {
+		t.Fatalf("there are %s commits, want the owner's 2", got)
+	}
+	r.expect(false, "unknown layout")
+	if got := commits(); got != "3" {
+		t.Errorf("there are %s commits, want one more after a month, even from a run that fails", got)
+	}
+}
+
+func TestWorkflowKeepsWithheldMailOutOfPublic(t *testing.T) {
+	r := newRunner(t)
+	r.startSite("addresses = 'hide'")
+	r.expect(true, "::warning::The site withholds addresses", "Deployed")
+	r.post("second")
+	r.expect(true, "1 new message", "::warning")
+	r.must("rm caches/site-*")
+	r.expect(true, "2 new messages", "::warning", "!Deployed")
+
+	// A build that fails has not said that the mail may be public.
+	r.must("sed -i.old /^addresses/d site/content/site.toml; rm site/content/*.old")
+	r.push()
+	r.expect(false, "would show what that hid")
+	if r.holdsMail("remote.git", "first") {
+		t.Fatal("the public repository holds the mail")
+	}
+
+	// Once nothing is withheld the mail is kept there, until the site removes some.
+	r.context["inputs.force"] = "true"
+	r.expect(true, "nothing new")
+	delete(r.context, "inputs.force")
+	r.post("third")
+	r.configure("remove = ['first@example.org']")
+	r.expect(true, "::warning::The site withholds removed mail", "still has the earlier mail", "Deployed")
+	if !r.holdsMail("remote.git", "second") || r.holdsMail("remote.git", "third") {
+		t.Fatal("the public repository must keep the mail that it had, and get no more")
+	}
+
+	// A private repository takes it all over.
+	r.must("git init -q --bare private.git; rm www/dev.mbox")
+	r.context["secrets.MAIL_GIT"] = "file://" + r.dir + "/private.git"
+	r.expect(false, "404")
+	if r.holdsMail("remote.git", "first") || !r.holdsMail("private.git", "third") || strings.Contains(r.must(`tar -tf "$(ls caches/site-* | tail -1)"`), "mail.tar") {
+		t.Fatal("the mail was not moved to the private repository")
+	}
+	r.must("rm caches/site-*")
+	r.expect(false, "2 messages", "The site has not changed")
+}
+
+func TestWorkflowKeepsAnyMailInAPrivateRepository(t *testing.T) {
+	r := newRunner(t)
+	r.startSite("addresses = 'hide'")
+	r.context["github.event.repository.private"] = "true"
+	if r.expect(true, "Deployed"); !r.holdsMail("remote.git", "first") {
+		t.Error("the mail was not kept")
+	}
+}
+
+func TestWorkflowCompilesTheVersionThatWroteIt(t *testing.T) {
+	r := newRunner(t)
+	r.copySource("threadpress")
+	commit := r.must(`cd threadpress; git remote add origin https://ada:token@git.example.org/threadpress
+		git update-ref refs/remotes/origin/main HEAD; git rev-parse HEAD`)
+	// Go stamps no commit on what it runs.
+	printed := r.must(`cd threadpress; go run ./cmd/threadpress version; go run ./cmd/threadpress init ../site`)
+	workflow := r.must("cat site/.github/workflows/pages.yml")
+	if !strings.Contains(printed, "commit "+commit+")") || strings.Contains(printed, "left to do") ||
+		!strings.Contains(workflow, fmt.Sprintf("THREADPRESS_GIT: %q\n  THREADPRESS_REF: %q", "https://git.example.org/threadpress", commit)) {
+		t.Fatalf("at %s it printed\n%s\nand wrote\n%.900s", commit, printed, workflow)
+	}
+	r.must("cp threadpress/content/kiln-dev.mbox site/content/; cd threadpress; git rm -qr cmd; git commit -qm 'Break the build'")
+	r.push()
+	r.env["THREADPRESS_GIT"] = ""
+	r.expect(false, "Set THREADPRESS_GIT")
+	r.env["THREADPRESS_GIT"] = "file://" + r.dir + "/threadpress"
+	r.expect(true, "Compile threadpress", "29 messages", "Deployed")
+	r.must(`work/.generator/threadpress version | grep -q "$1"; rm -rf threadpress`, commit)
+	r.expect(true, "!Compile threadpress", "!Deployed")
+}
+
+func TestWorkflowOfTheFirstRelease(t *testing.T) {
+	r := newRunner(t)
+	r.copySource("threadpress")
+	release, _ := filepath.Abs("testdata/release")
+	const postToInbox = `cd inbox; ` + invented + ` >m; git add m; git commit -qm $1`
+	r.must(`mkdir -p site/content site/.github/workflows; cp "$1/pages.yml" site/.github/workflows; cp "$1/site.toml" site/content
+		cp threadpress/content/kiln-dev.mbox www/; git init -q -b master inbox`, release)
+	r.must(postToInbox, "first")
+	inbox := "0.git file://" + r.dir + "/inbox\n"
+	r.env["THREADPRESS_GIT"] = "file://" + r.dir + "/threadpress"
+	r.env["FETCH"] = "# a comment\n" + inbox + "old.mbox " + r.url + "/kiln-dev.mbox\n"
+	r.push()
+	r.expect(true, "30 messages")
+	r.mustPublish("first")
 
 	// The next run rewrites a few files, not the site.
-	r.must(postToInbox, "ID", "second")
-	r.expect(settings, true, `(?s)31 messages.*\([1-3]?\d written`)
+	r.must(postToInbox, "second")
+	r.push()
+	r.expect(true, `(?s)31 messages.*\([1-3]?\d written`)
 
-	// Lost mail stops the run, unless it is forced.
-	r.must("rm www/kiln-dev.mbox")
-	r.expect(settings, false, "404")
-	settings["FETCH"] = inbox
-	r.expect(settings, false, "--force")
-	settings["force"] = "true"
-	r.expect(settings, true, " 2 messages")
+	// Lost mail stops the run.
+	r.env["FETCH"] = inbox
+	r.expect(false, "--force")
 }
 
 func TestForkPublishesAnMboxDroppedIn(t *testing.T) {
 	r := newRunner(t)
-	r.must("mv threadpress site; mv site/content/kiln-dev.mbox site/content/ours.mbox")
-	r.expect(nil, true, `list +ours\n`)
+	r.copySource("site")
+	r.must("mv site/content/kiln-dev.mbox site/content/ours.mbox")
+	r.push()
+	r.expect(true, `list +ours\n`)
 	r.must("test -f www/archive/ours/index.html")
 }

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -86,6 +87,14 @@ func (c Config) deletedByServers() (hashes []uint64) {
 	return hashes
 }
 
+// fetchedAsUser reports whether any of the site's folders has mail that only a user could fetch.
+func (c Config) fetchedAsUser() bool {
+	return slices.ContainsFunc(c.fetchedNames(), func(name string) bool { return fetch.FetchedAsUser(filepath.Join(c.ContentDir, name)) })
+}
+
+// ErrNothingToFetch is wrapped by the error for a site that fetches no list.
+var ErrNothingToFetch = errors.New("there is nothing to fetch")
+
 // ListsToFetch returns the lists that arguments of the form [NAME=]URL stand
 // for. With none, it returns every list that has a fetch key or a fetched folder.
 func (c Config) ListsToFetch(arguments []string) ([]fetch.List, error) {
@@ -125,7 +134,7 @@ func (c Config) ListsToFetch(arguments []string) ([]fetch.List, error) {
 		}
 	}
 	if len(lists) == 0 {
-		return nil, fmt.Errorf("no list in %s says where its mail comes from; run \"threadpress fetch NAME=URL\", or give a [[list]] the key fetch = [\"URL\"]", c.ContentDir)
+		return nil, fmt.Errorf("%w: no list in %s says where its mail comes from; run \"threadpress fetch NAME=URL\", or give a [[list]] the key fetch = [\"URL\"]", ErrNothingToFetch, c.ContentDir)
 	}
 	return lists, nil
 }

@@ -38,6 +38,8 @@ type Settings struct {
 	Search  bool
 	// Lists holds at least one list, and no two whose names differ only in case.
 	Lists []List
+	// FetchedAsUser says that some mail was fetched from a subscriber's account.
+	FetchedAsUser bool
 	// Deleted has the messages that fetch took out because their server deleted
 	// them: the first 48 bits of each ID's SHA-256.
 	Deleted []uint64
@@ -122,19 +124,20 @@ func (c Config) Resolve() (Settings, error) {
 			Remove:        c.Remove,
 			RemoveFrom:    c.RemoveFrom,
 		},
-		Search:       c.Search == nil || *c.Search,
-		Lists:        lists,
-		Deleted:      c.deletedByServers(),
-		ContentDir:   c.ContentDir,
-		TemplatesDir: c.TemplatesDir,
-		StaticDir:    c.StaticDir,
-		Output:       c.Output,
-		CacheDir:     c.CacheDir,
-		SiteCacheDir: siteCacheDir(c.CacheDir, c.Output),
-		Jobs:         cmp.Or(c.Jobs, runtime.GOMAXPROCS(0)),
-		Strict:       c.Strict,
-		Force:        c.Force,
-		Stdin:        cmp.Or[io.Reader](c.Stdin, os.Stdin),
-		Warnings:     append(warnings, c.unusedOptions()...),
+		Search:        c.Search == nil || *c.Search,
+		Lists:         lists,
+		Deleted:       c.deletedByServers(),
+		ContentDir:    c.ContentDir,
+		TemplatesDir:  c.TemplatesDir,
+		StaticDir:     c.StaticDir,
+		Output:        c.Output,
+		CacheDir:      c.CacheDir,
+		SiteCacheDir:  siteCacheDir(c.CacheDir, c.Output),
+		Jobs:          cmp.Or(c.Jobs, runtime.GOMAXPROCS(0)),
+		Strict:        c.Strict,
+		Force:         c.Force,
+		FetchedAsUser: c.fetchedAsUser(),
+		Stdin:         cmp.Or[io.Reader](c.Stdin, os.Stdin),
+		Warnings:      append(warnings, c.unusedOptions()...),
 	}, nil
 }

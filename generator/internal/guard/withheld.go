@@ -1,0 +1,35 @@
+package guard
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/threadpress/threadpress/generator/internal/scan"
+	"github.com/threadpress/threadpress/generator/internal/settings"
+)
+
+// Withheld names what the sources hold and the site keeps from its readers, so
+// that a script can tell whether the sources may be stored in public. The header
+// fields that every site drops do not count.
+func Withheld(s settings.Settings, mail scan.Mail) (what []string) {
+	policy := s.Privacy
+	if policy.Addresses != "show" {
+		what = append(what, "addresses")
+	}
+	// Every other setting counts, so that a new one is safe before it is thought of here.
+	policy.Addresses, policy.ShowAddresses, policy.AllHeaders = "", nil, false
+	removes := slices.ContainsFunc(mail.Found, func(f scan.Found) bool { return f.Removed })
+	for _, value := range reflect.ValueOf(policy).Fields() {
+		removes = removes || !value.IsZero() && (value.Kind() != reflect.Slice || value.Len() > 0)
+	}
+	if removes {
+		what = append(what, "removed mail")
+	}
+	if mail.LeftOut.Count > 0 {
+		what = append(what, "mail that is not the list's")
+	}
+	if s.FetchedAsUser {
+		what = append(what, "the details of a subscriber")
+	}
+	return what
+}
