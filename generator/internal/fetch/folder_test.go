@@ -1,6 +1,9 @@
 package fetch
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -59,9 +62,25 @@ func TestFormat1IsRead(t *testing.T) {
 	if got := tr.folder.record.remembered(); !slices.Contains(got, sampleURL) {
 		t.Errorf("the folder remembers %q", got)
 	}
+	if got := Deleted(dir); !slices.Equal(got, []uint64{0x0123456789ab}) {
+		t.Errorf("the deletions are %x", got)
+	}
 	mustCommit(t, tr)
 	if got := storedMail(t, dir); !slices.Equal(got, []string{invented(1), invented(2)}) {
 		t.Errorf("the folder holds %q", got)
+	}
+}
+
+// testdata/format1 is never edited, but to add a kind of state.
+func TestNoStateOfFormat1IsForgotten(t *testing.T) {
+	r, err := readRecord("testdata/format1")
+	noError(t, err)
+	for i, state := range []any{new(mboxState), new(pipermailState), new(hyperKittyState), new(ponyMailState), new(inboxState)} {
+		var stored bytes.Buffer
+		noError(t, errors.Join(json.Compact(&stored, r.Origins[i].State), json.Unmarshal(r.Origins[i].State, state)))
+		if again, _ := json.Marshal(state); string(again) != stored.String() {
+			t.Errorf("%s is read as %s", &stored, again)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"os"
@@ -70,8 +71,15 @@ func (w web) pipermail(ctx context.Context) error {
 		return w.client.failure(w.archive, notAsked("Pipermail's index"))
 	}
 	dir, volumes := folderOf(index.url), volumesIn(index)
+	// A volume that was missing may be back. Each run tries one, so that many cost no more.
 	var unfinished []string
-	opened := 0
+	retried, opened := "", 0
+	if missing := slices.DeleteFunc(slices.Clone(volumes), func(v volume) bool {
+		held, known := state.Volumes[v.name]
+		return !known || held.Open || held.File != ""
+	}); len(missing) > 0 {
+		retried = missing[rand.IntN(len(missing))].name
+	}
 	for i, v := range volumes {
 		w.progressOf("volumes", i, len(volumes))
 		held, known := state.Volumes[v.name]
@@ -80,7 +88,7 @@ func (w web) pipermail(ctx context.Context) error {
 		if open {
 			opened++
 		}
-		if !known || open || held.Open || held.Listed != v.listed {
+		if !known || open || held.Open || held.Listed != v.listed || v.name == retried {
 			if held, err = w.updateVolume(ctx, dir, v.name, held); err != nil {
 				return err
 			}

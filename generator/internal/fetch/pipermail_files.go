@@ -48,7 +48,11 @@ func (w web) finishVolume(ctx context.Context, dir *url.URL, name string, each f
 					return err
 				}
 			}
-			w.warn("an attachment or page could not be fetched", err.Error())
+			if isAbsent(err) {
+				w.warn("an attachment or page is not on the server", u.String())
+			} else {
+				w.warn("an attachment or page is left out", err.Error())
+			}
 			continue
 		} else if err != nil {
 			return err

@@ -68,6 +68,30 @@ func TestFindLists(t *testing.T) {
 			name: "months", mail: "content/2024-April.txt content/2024-May.txt", config: "#",
 			want: "2024-April=content/2024-April.txt 2024-May=content/2024-May.txt", warning: "look like months",
 		},
+		{
+			name: "fetched mail beside a list's sources", mail: "old content/dev/.fetch.json content/dev/from-a/1.mbox content/users/.fetch.json content/users/from-a/1.mbox",
+			config: "[[list]]\nname='dev'\nsources=['../old']", want: "dev=old,content/dev/from-a users=content/users/from-a",
+		},
+		{
+			name: "fetched mail that a list names", mail: "content/dev/.fetch.json content/dev/from-a/1.mbox",
+			config: "[[list]]\nname='kiln'\nsources=['dev']", want: "kiln=content/dev",
+		},
+		{
+			name: "fetched mail joins what a lone table takes", mail: "content/old.mbox content/dev/.fetch.json content/dev/from-a/1.mbox",
+			config: "[[list]]\nname='dev'\ntitle='T'", want: "dev=content/old.mbox,content/dev/from-a[T]",
+		},
+		{
+			name: "fetched mail keeps its name", mail: "content/dev.txt/.fetch.json content/dev.txt/from-a/1.mbox",
+			config: "[[list]]\nname='my-list'", want: "dev.txt=content/dev.txt/from-a", warning: `is named "my-list"`,
+		},
+		{
+			name: "fetched mail and a lone table without a name", mail: "content/dev/.fetch.json content/dev/from-a/1.mbox",
+			config: "[[list]]\ntitle='T'", want: "dev=content/dev/from-a[T]",
+		},
+		{
+			name: "a list that is not fetched yet", mail: "content/a",
+			config: "[[list]]\nsources=['a']\n[[list]]\nname='b'\nfetch=['https://example.org/b/']", want: "a=content/a", warning: `"b" has no mail yet`,
+		},
 		{name: "an empty content folder", config: "#", failure: "no mail in content"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
