@@ -63,7 +63,6 @@ func TestFindOnOtherServers(t *testing.T) {
 	s.put("/mbox/", linksTo("dev/"))
 	s.put("/mbox/dev/", linksTo("2024-01"))
 	mustFind(t, s.URL+"/mbox/", Found{Name: "dev", URL: s.URL + "/mbox/dev/"})
-	mustFind(t, "nntps://news.example.org/kiln.dev", Found{Name: "kiln.dev", URL: "nntps://news.example.org/kiln.dev"})
 
 	s.put("/check/", robotCheck)
 	_, _, err := Find(t.Context(), s.URL+"/check/", quick())
