@@ -42,6 +42,8 @@ type runner struct {
 	// env is laid over the workflow's own, and context over the values of its expressions.
 	env, context map[string]string
 	runs         int
+	// duringDeploy, if set, is what the owner does while a run deploys.
+	duringDeploy func()
 }
 
 func newRunner(t *testing.T) *runner {
@@ -62,8 +64,20 @@ func newRunner(t *testing.T) *runner {
 // copySource makes a folder a repository with this threadpress in it.
 func (r *runner) copySource(to string) {
 	source, _ := filepath.Abs("../..")
-	r.must(`mkdir "$2"; tar -c -C "$1" --exclude testdata cmd generator templates static content go.mod go.sum .github | tar -x -C "$2"
+	r.must(`mkdir -p "$2"; tar -c -C "$1" --exclude testdata cmd generator templates static content go.mod go.sum .github | tar -x -C "$2"
 		cd "$2"; git init -q -b main; git add .; git commit -qm Source`, source, to)
+}
+
+// spareCompiling makes "go run" and "go build" of threadpress give the running
+// binary. One test does without, and takes longer than all the others.
+func (r *runner) spareCompiling() {
+	r.must(`mkdir bin; printf %s "$1" >bin/go; chmod +x bin/go`, `#!/bin/sh -e
+		case $* in
+		"run ./cmd/threadpress "*) shift 2; exec threadpress "$@" ;;
+		"build -C "*" -o "*" ./cmd/threadpress") cd "$3"; test -f cmd/threadpress/main.go; ln -s "$(command -v threadpress)" "$5" ;;
+		*) exit 1 ;;
+		esac`)
+	r.env["PATH"] = filepath.Join(r.dir, "bin") + ":" + os.Getenv("PATH")
 }
 
 // push commits the owner's folder, on top of what the workflow has committed.
@@ -203,7 +217,9 @@ func (j *job) act(s step) {
 	case "actions/upload-pages-artifact":
 		j.must(`cp -R "work/$1" temp/artifact`, s.With["path"])
 	case "actions/deploy-pages":
-		j.log += "== Deployed\n"
+		if j.log += "== Deployed\n"; j.duringDeploy != nil {
+			j.duringDeploy()
+		}
 		j.must(`if mkdir "deployed/$1"; then rm -rf www/archive; mv temp/artifact www/archive; fi`, j.env["GITHUB_SHA"])
 	default:
 		j.t.Fatalf("the runner cannot play %s", s.Uses)

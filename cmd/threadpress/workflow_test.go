@@ -89,6 +89,19 @@ func TestWorkflowOutlastsItsCacheAndTheServer(t *testing.T) {
 	r.expect(true, " 1 message,", "Deployed")
 }
 
+func TestWorkflowSharesItsBranchWithTheOwner(t *testing.T) {
+	r := newRunner(t)
+	r.startSite("")
+	r.duringDeploy = func() { r.configure("description = 'Pushed meanwhile'") }
+	r.expect(true, "Deployed")
+	r.duringDeploy = nil
+	r.expect(true, "Deployed")
+	r.must("grep -q 'Pushed meanwhile' www/archive/index.html")
+	if got := r.must("git -C remote.git log --format=%s main"); got != "Publish the archive\nPublish the archive\nChange\nChange" {
+		t.Errorf("the branch has\n%s", got)
+	}
+}
+
 func TestWorkflowKeepsItsScheduleAlive(t *testing.T) {
 	r := newRunner(t)
 	r.startSite("layout = 'no such layout'")
@@ -154,11 +167,13 @@ func TestWorkflowKeepsAnyMailInAPrivateRepository(t *testing.T) {
 
 func TestWorkflowCompilesTheVersionThatWroteIt(t *testing.T) {
 	r := newRunner(t)
-	r.copySource("threadpress")
-	commit := r.must(`cd threadpress; git remote add origin https://ada:token@git.example.org/threadpress
+	// Go's cache goes by the folder, so this is where the workflow will compile it.
+	const source = "work/.generator/source"
+	r.copySource(source)
+	commit := r.must(`cd ` + source + `; git remote add origin https://ada:token@git.example.org/threadpress
 		git update-ref refs/remotes/origin/main HEAD; git rev-parse HEAD`)
 	// Go stamps no commit on what it runs.
-	printed := r.must(`cd threadpress; go run ./cmd/threadpress version; go run ./cmd/threadpress init ../site`)
+	printed := r.must(`top=$PWD; cd "$1"; go run ./cmd/threadpress version; go run ./cmd/threadpress init "$top/site"; mv "$PWD" "$top/threadpress"`, source)
 	workflow := r.must("cat site/.github/workflows/pages.yml")
 	if !strings.Contains(printed, "commit "+commit+")") || strings.Contains(printed, "left to do") ||
 		!strings.Contains(workflow, fmt.Sprintf("THREADPRESS_GIT: %q\n  THREADPRESS_REF: %q", "https://git.example.org/threadpress", commit)) {
@@ -177,6 +192,7 @@ func TestWorkflowCompilesTheVersionThatWroteIt(t *testing.T) {
 func TestWorkflowOfTheFirstRelease(t *testing.T) {
 	r := newRunner(t)
 	r.copySource("threadpress")
+	r.spareCompiling()
 	release, _ := filepath.Abs("testdata/release")
 	const postToInbox = `cd inbox; ` + invented + ` >m; git add m; git commit -qm $1`
 	r.must(`mkdir -p site/content site/.github/workflows; cp "$1/pages.yml" site/.github/workflows; cp "$1/site.toml" site/content
@@ -202,6 +218,7 @@ func TestWorkflowOfTheFirstRelease(t *testing.T) {
 func TestForkPublishesAnMboxDroppedIn(t *testing.T) {
 	r := newRunner(t)
 	r.copySource("site")
+	r.spareCompiling()
 	r.must("mv site/content/kiln-dev.mbox site/content/ours.mbox")
 	r.push()
 	r.expect(true, `list +ours\n`)
