@@ -18,8 +18,8 @@ import (
 	"context"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/assemble"
 	"github.com/threadpress/threadpress/generator/internal/guard"
-	"github.com/threadpress/threadpress/generator/internal/host"
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/output"
 	"github.com/threadpress/threadpress/generator/internal/plan"
@@ -46,7 +46,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 		return result, err
 	}
 	defer func() { site.Close(ctx.Err() != nil) }()
-	scanCache, jobCache := scan.LoadCache(s), job.LoadCache(s.SiteCacheDir, design.Shared(), site)
+	scanCache, jobCache := scan.LoadCache(s), job.LoadCache(s.SiteCacheDir, site)
 
 	mail, err := scan.Sources(ctx, s, scanCache, c.Progress)
 	if tally.warnings.Merge(mail.Warnings); err != nil {
@@ -67,17 +67,15 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	}
 	defer tally.awaitSaving(scanCache().StartSaving(ctx))
 
-	jobs := plan.Jobs(plan.Site{Design: design, Archive: threads, Series: patches, OldPages: oldPages}, mail.Store)
-	files, err := job.Run(ctx, jobs, site, jobCache, s.Jobs, c.Progress)
-	if err != nil {
+	staged, err := assemble.Stage(ctx, assemble.Input{
+		Settings: s, Design: design, Archive: threads, Series: patches, OldPages: oldPages,
+		Mail: mail.Store, Output: site, Cache: jobCache, Progress: c.Progress,
+	})
+	tally.countSite(staged)
+	if err = cmp.Or(err, guard.Strict(s, tally.warnings.Count())); err != nil {
 		return result, err
 	}
-	size := host.Measure(files)
-	tally.Files, tally.Bytes = int(size.Files), size.Bytes
-	if tally.Hosts, err = guard.Hosts(s, size); err != nil {
-		return result, err
-	}
-	defer tally.awaitSaving(jobCache().StartSaving(ctx))
+	defer tally.awaitSaving(staged.Cache().StartSaving(ctx))
 	tally.Written, tally.Deleted, err = site.Commit(ctx, record)
 	return result, err
 }

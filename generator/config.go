@@ -17,12 +17,16 @@ type Config struct {
 	// BaseURL is the address that the site will have. Feeds, the sitemap and
 	// the commands on its pages use it.
 	BaseURL string `toml:"base_url"`
-	// Layout is "full" (the default), "compact" for fewer bytes, or "minimal"
-	// for fewer files.
+	// Layout is "full", "compact", "minimal" or "packed", from the largest to the
+	// smallest. The default, "auto", gives each month the richest that fits the limits.
 	Layout string `toml:"layout"`
 	// Host is where the site must fit: "github-pages", "cloudflare-pages",
 	// "netlify" or "gitlab-pages".
 	Host string `toml:"host"`
+	// MaxBytes, such as "750 MB", and MaxFiles are limits of your own, with or
+	// without a Host.
+	MaxBytes string `toml:"max_bytes"`
+	MaxFiles int    `toml:"max_files"`
 	// Addresses is the policy for mail addresses: "show" (the default), "hide",
 	// or "hide-ids", which hides Message-IDs too.
 	Addresses string `toml:"addresses"`

@@ -14,7 +14,8 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/testenv"
 )
 
-var layouts = []string{"full", "compact", "minimal"}
+// plainLayouts are those in which a thread is a file.
+var plainLayouts, layouts = []string{"full", "compact", "minimal"}, []string{"full", "compact", "minimal", "packed"}
 
 // longThread is a patch with n replies, in chains of seven.
 func longThread(n int) []post {
@@ -33,7 +34,7 @@ func longThread(n int) []post {
 
 // TestCrawl follows every link from the front page of a site under a sub-path.
 func TestCrawl(t *testing.T) {
-	for _, layout := range layouts {
+	for _, layout := range plainLayouts {
 		t.Run(layout, func(t *testing.T) {
 			t.Parallel()
 			f := newFixture(t, append(kilnPosts(), longThread(230)...)...)

@@ -98,7 +98,7 @@ func TestBehindNginx(t *testing.T) {
 	browser := testenv.Browser(t)
 	cache := t.TempDir()
 
-	for _, layout := range []string{"full", "compact", "minimal"} {
+	for _, layout := range []string{"full", "compact", "minimal", "packed"} {
 		t.Run(layout, func(t *testing.T) {
 			_, err := Build(t.Context(), Config{
 				Sources: []string{"dev=../content/kiln-dev.mbox", "dev=-"},
@@ -121,6 +121,9 @@ func TestBehindNginx(t *testing.T) {
 			}
 			if layout == "full" {
 				answers[oddAt+"raw"] = "200 text/plain"
+			}
+			if layout == "packed" {
+				answers[oddAt+"t"], answers[oddAt+"t.mbox.gz"] = "404 text/html", "404 text/html"
 			}
 			for path, want := range answers {
 				if got := answerOf(t, base+path); !strings.HasPrefix(got, want) {

@@ -43,8 +43,11 @@ func TestRemovalLeavesNothing(t *testing.T) {
 				f := newFixture(t, secretPosts("")...)
 				f.Layout = layout
 				f.build()
-				contains(t, "the places of the secret", strings.Join(holders(f, "zzyzx"), " "),
-					"data/search/", "v4@example.org/changes/", "v2@example.org/t/", "mail.mbox.gz", "new.atom", "1-zzyzx.txt")
+				places := []string{"v4@example.org/changes/", "v2@example.org/t/", "1-zzyzx.txt"}
+				if layout == "packed" {
+					places = []string{"data/packs/"}
+				}
+				contains(t, "the places of the secret", strings.Join(holders(f, "zzyzx"), " "), append(places, "data/search/", "mail.mbox.gz", "new.atom")...)
 				remove(f)
 				if result := f.build(); result.Removed != 3 || result.WarningCount != 0 {
 					t.Errorf("got %+v, want 3 removed and no warning", result)
@@ -52,7 +55,11 @@ func TestRemovalLeavesNothing(t *testing.T) {
 				if files := holders(f, "zzyzx"); files != nil {
 					t.Errorf("the removed mail is still in %q", files)
 				}
-				contains(t, "its thread", f.read("all/q@example.org/t/"), "[removed]", "Still here.")
+				thread := "all/q@example.org/t/"
+				if layout == "packed" {
+					thread = "data/packs/2024-03-0.gz"
+				}
+				contains(t, "its thread", f.read(thread), "[removed]", "Still here.")
 				if printed := fmt.Sprint(f.messages()); strings.Contains(printed, "zzyzx") {
 					t.Errorf("messages prints it: %s", printed)
 				}

@@ -2,6 +2,8 @@ package generator
 
 import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/assemble"
+	"github.com/threadpress/threadpress/generator/internal/host"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/settings"
 	"github.com/threadpress/threadpress/generator/internal/warning"
@@ -31,6 +33,17 @@ type Result struct {
 	Bytes                   int64
 	// Hosts names the hosts whose limits the site fits.
 	Hosts []string
+	// Layouts says which months got which layout, the oldest first.
+	Layouts []Period
+}
+
+// A Period is a run of months whose threads have one layout. A thread belongs to
+// the month of its last mail.
+type Period struct {
+	Layout string
+	// First and Last are months, such as "2024-03". They are empty if there is no mail.
+	First, Last string
+	Threads     int
 }
 
 // A tally gathers a [Result] from what the stages return.
@@ -53,6 +66,16 @@ func (t *tally) countMail(mail scan.Mail, a *archive.Archive) {
 		t.Messages += len(m.Copies)
 	}
 	t.Threads, t.Duplicates, t.Removed = len(a.Threads), a.Duplicates, a.Removed
+}
+
+func (t *tally) countSite(staged assemble.Staged) {
+	t.warnings.Merge(staged.Warnings)
+	if t.Files, t.Bytes = int(staged.Size.Files), staged.Size.Bytes; t.Files > 0 {
+		t.Hosts = host.Taking(staged.Size)
+	}
+	for _, p := range staged.Layouts {
+		t.Layouts = append(t.Layouts, Period{Layout: p.Layout.Name, First: p.First, Last: p.Last, Threads: p.Threads})
+	}
 }
 
 // awaitSaving waits for a cache to be saved, and warns if that failed.

@@ -78,7 +78,8 @@ var changes = map[string]func(h *history){
 		h.random.Shuffle(len(h.mails), func(i, j int) { h.mails[i], h.mails[j] = h.mails[j], h.mails[i] })
 	},
 	"a cross-post": func(h *history) { h.put("glaze.mbox", h.mails[h.random.IntN(len(h.mails))]) },
-	"a layout":     func(h *history) { h.Layout = layouts[h.random.IntN(len(layouts))] },
+	"a layout":     func(h *history) { h.Layout, h.MaxFiles = layouts[h.random.IntN(len(layouts))], 0 },
+	"a limit":      func(h *history) { h.Layout, h.MaxFiles = "auto", 200+h.random.IntN(100) },
 	"a setting": func(h *history) {
 		switch h.random.IntN(4) {
 		case 0:

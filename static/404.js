@@ -1,5 +1,5 @@
 // 404.html carries this inline. It finds the site's root among the folders
-// above this address, and lets forward.js say where the address leads.
+// above this address, and lets arrive.js go where the address leads.
 
 /**
  * @param {string} path
@@ -36,11 +36,9 @@ try {
     for (const link of document.querySelectorAll("a")) {
       if (link.dataset.path !== undefined) link.href = root + link.dataset.path;
     }
-    /** @type {typeof import("./forward.js")} */
-    const { forward } = await import(root + "static/forward.js");
-    const { url, id } = await forward(root, location.pathname.slice(path.length), location.hash);
-    if (url) location.replace(url);
-    else status.textContent = id ? `This archive does not hold the message <${id}>.` : nothing;
+    /** @type {typeof import("./arrive.js")} */
+    const { arrive } = await import(root + "static/arrive.js");
+    if (!(await arrive(root, location.pathname.slice(path.length), location.hash))) status.textContent = nothing;
   }
 } catch {
   status.textContent = "The archive could not be asked about this address. Reload the page to try again.";

@@ -4,6 +4,8 @@ import { sha256 } from "./sha256.js";
 /**
  * @typedef {object} Site
  * @property {number} digits how many digits of a hash name its shard
+ * @property {boolean} downloads whether the site offers its mail
+ * @property {Record<string, number>} [packs] how many packs each month has
  */
 
 /**
@@ -11,7 +13,20 @@ import { sha256 } from "./sha256.js";
  * @typedef {object} Place
  * @property {string} permalink the best page for the message
  * @property {string} thread the message on its thread's page
+ * @property {string} [packedIn] the month whose packs hold that page, if any
  */
+
+/** @param {string} id */
+export const plainFolder = (id) => `all/${id.replace(/[%+]/g, encodeURIComponent)}/`;
+
+/** @param {string} hash */
+export const hashedFolder = (hash) => `id/${hash.slice(0, 32)}/`;
+
+/**
+ * The permalink of a thread's top.
+ * @param {string} page one of the thread's pages, with or without a fragment
+ */
+export const topOf = (page) => page.replace(/t\/(flat\/)?(\d+\/)?(#.*)?$/, "");
 
 /** @type {Map<string, Promise<any>>} */
 const fetched = new Map();
@@ -38,7 +53,7 @@ function fetchJSON(url) {
  * @param {string | URL} root
  * @returns {Promise<Site>}
  */
-const describeSite = (root) => fetchJSON(`${root}data/site.json`);
+export const describeSite = (root) => fetchJSON(`${root}data/site.json`);
 
 /**
  * @param {string | URL} root
@@ -59,11 +74,12 @@ export async function lookUp(root, hash) {
 export async function locateHash(root, hash, id) {
   const entry = await lookUp(root, hash);
   if (!entry) return null;
-  const thread = `${entry.slice(1)}#m-${hash.slice(0, 12)}`;
+  const [page, packedIn] = entry.slice(1).split(" ");
+  const thread = `${page}#m-${hash.slice(0, 12)}`;
   let permalink = thread;
-  if (entry[0] === "h" && hash.length >= 32) permalink = `id/${hash.slice(0, 32)}/`;
-  if (entry[0] === "p" && id) permalink = `all/${id.replace(/[%+]/g, encodeURIComponent)}/`;
-  return { permalink, thread };
+  if (entry[0] === "h" && hash.length >= 32) permalink = hashedFolder(hash);
+  if (entry[0] === "p" && id) permalink = plainFolder(id);
+  return { permalink, thread, packedIn };
 }
 
 /**

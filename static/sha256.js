@@ -15,11 +15,11 @@ const rounds = primes.map((p) => fraction(Math.cbrt(p)));
 const rotate = (x, n) => (x >>> n) | (x << (32 - n));
 
 /**
- * @param {string} text
- * @returns {string} the digest of its UTF-8, in hex
+ * @param {string | Uint8Array} text
+ * @returns {string} the digest of the bytes, or of its UTF-8, in hex
  */
 export function sha256(text) {
-  const bytes = new TextEncoder().encode(text);
+  const bytes = typeof text === "string" ? new TextEncoder().encode(text) : text;
   const padded = new Uint8Array(Math.ceil((bytes.length + 9) / 64) * 64);
   padded.set(bytes);
   padded[bytes.length] = 0x80;

@@ -19,7 +19,7 @@ func buildCommand() *cobra.Command {
 		Long:  "Write the site, or bring it up to date.\n\n" + sourcesHelp,
 		Example: `  threadpress build list.mbox -o public
   threadpress build dev=dev.mbox.gz users=Maildir --title "Kiln lists"
-  threadpress build --host github-pages --layout compact
+  threadpress build --host github-pages
   zcat 2024-*.txt.gz | threadpress build dev=-`,
 	}
 	o := addOptions(command)

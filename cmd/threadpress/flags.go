@@ -35,8 +35,10 @@ func addOptions(command *cobra.Command) *options {
 	flags.StringVarP(&o.configFile, "config", "c", filepath.Join("content", "site.toml"), "the config `file`")
 	flags.StringVar(&o.given.BaseURL, "base-url", "", "the `URL` that the site will have, for feeds, sitemap and commands")
 	flags.StringVar(&o.given.Title, "title", "", "the `text` that names the site")
-	flags.StringVar(&o.given.Layout, "layout", "", "the `layout`: full (default), compact for fewer bytes, minimal for fewer files")
-	flags.StringVar(&o.given.Host, "host", "", "check the limits of this `host`: github-pages, cloudflare-pages, netlify, gitlab-pages")
+	flags.StringVar(&o.given.Layout, "layout", "", "the `layout`: auto (default), or from large to small: full, compact, minimal, packed")
+	flags.StringVar(&o.given.Host, "host", "", "fit the limits of this `host`: github-pages, cloudflare-pages, netlify, gitlab-pages")
+	flags.StringVar(&o.given.MaxBytes, "max-bytes", "", "fit the site in this `size`, such as 750MB")
+	flags.IntVar(&o.given.MaxFiles, "max-files", 0, "fit the site in this `number` of files")
 	flags.StringVar(&o.given.Addresses, "addresses", "", "the `policy` for mail addresses: show (default), hide, hide-ids")
 	flags.StringVar(&o.given.CacheDir, "cache", "", "the `folder` that makes updates quick (default: in your cache folder)")
 	flags.IntVar(&o.given.Jobs, "jobs", 0, "the `number` of tasks to run at once (default: one a processor)")
@@ -56,11 +58,13 @@ func addOptions(command *cobra.Command) *options {
 
 // flagValues is what a shell offers for the flags that do not take a path.
 var flagValues = map[string][]string{
-	"layout":    {"full", "compact", "minimal"},
+	"layout":    {"auto", "full", "compact", "minimal", "packed"},
 	"host":      {"github-pages", "cloudflare-pages", "netlify", "gitlab-pages"},
 	"addresses": {"show", "hide", "hide-ids"},
 	"base-url":  nil,
 	"title":     nil,
+	"max-bytes": nil,
+	"max-files": nil,
 	"jobs":      nil,
 }
 
@@ -91,6 +95,10 @@ func (o *options) config(sources []string) (generator.Config, error) {
 	override("title", &c.Title, o.given.Title)
 	override("layout", &c.Layout, o.given.Layout)
 	override("host", &c.Host, o.given.Host)
+	override("max-bytes", &c.MaxBytes, o.given.MaxBytes)
+	if flags.Changed("max-files") {
+		c.MaxFiles = o.given.MaxFiles
+	}
 	// An unset shell variable must not publish what the config hides.
 	if o.given.Addresses != "" {
 		c.Addresses = o.given.Addresses

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,12 +33,22 @@ func printSummary(w io.Writer, c generator.Config, r generator.Result, took time
 	}
 	row("mail", append(mail, count(r.WarningCount, "warning"))...)
 	row("site", count(r.Files, "file"), fmt.Sprintf("%s (%s written, %s deleted)", humanize.Bytes(uint64(r.Bytes)), number(r.Written), number(r.Deleted)))
+	limited := c.Host != "" || c.MaxBytes != "" || c.MaxFiles > 0
+	for i, p := range slices.Backward(r.Layouts) {
+		label := ""
+		if i == len(r.Layouts)-1 {
+			label = "layout"
+		}
+		if months := strings.Join(slices.Compact([]string{p.First, p.Last}), " to "); limited && p.Threads > 0 {
+			row(label, fmt.Sprintf("%-7s %s", p.Layout, months), count(p.Threads, "thread"))
+		}
+	}
 	switch {
 	case c.Host != "":
 	case len(r.Hosts) > 0:
 		row("fits", r.Hosts...)
 	default:
-		row("fits", "no host with limits; use your own server or S3, or try a smaller --layout")
+		row("fits", "no host with limits as it is; name one with --host, and the layouts are chosen to fit it")
 	}
 }
 

@@ -1,5 +1,6 @@
 // Fetches the index's files and takes them apart into sections.
 
+import { gunzip } from "../gzip.js";
 import { FetchError } from "./errors.js";
 
 const TIMEOUT = 60_000;
@@ -51,12 +52,7 @@ async function download(url, letter, cache) {
     throw new FetchError(`Part of the index could not be fetched: the host answered ${response.status}.`, response.status < 500);
   }
   try {
-    // A host that serves .gz with Content-Encoding has had the browser unpack it.
-    if (bytes[0] === 0x1f && bytes[1] === 0x8b) {
-      const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-      bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-    }
-    return sections(bytes, letter);
+    return sections(await gunzip(bytes), letter);
   } catch {
     // Some hosts answer for a missing file with the front page.
     throw new FetchError("Part of the index arrived damaged.", true);

@@ -86,6 +86,17 @@ export class Results {
     return list;
   }
 
+  /** @param {Row} row */
+  async fetchPageOf(row) {
+    try {
+      return await fetchPage(new URL(row.page, this.root), "default");
+    } catch {
+      // The index does not say which threads are packed, since that changes with new mail.
+      const { packedPage } = await import("../packed/pack.js");
+      return new DOMParser().parseFromString(await packedPage(this.root, row.anchor.slice(2)), "text/html");
+    }
+  }
+
   /**
    * A message's own words, from the page that shows it.
    * @param {Row} row
@@ -93,7 +104,7 @@ export class Results {
   async text(row) {
     let page = this.pages.get(row.page);
     if (!page) {
-      this.pages.set(row.page, (page = fetchPage(new URL(row.page, this.root), "default")));
+      this.pages.set(row.page, (page = this.fetchPageOf(row)));
       if (this.pages.size > KEPT_PAGES) this.pages.delete(this.pages.keys().next().value ?? "");
     }
     const article = (await page).getElementById(row.anchor);

@@ -91,6 +91,15 @@ type Archive struct {
 	byMention map[uint64]*Message
 }
 
+// Dates returns the date of each of Messages.
+func (a *Archive) Dates() []int64 {
+	dates := make([]int64, len(a.Messages))
+	for i, m := range a.Messages {
+		dates[i] = m.Date
+	}
+	return dates
+}
+
 // Mentioned returns the published message that a [scan.Mention] stands for, or nil.
 func (a *Archive) Mentioned(mention uint64) *Message { return a.byMention[mention] }
 

@@ -12,7 +12,7 @@ type Attachments struct {
 }
 
 // Write writes each file.
-func (a Attachments) Write(mail scan.Reader, files Files) error {
+func (a Attachments) Write(mail scan.Reader, write func(path string, data []byte) error) error {
 	number := 0
 	for _, ref := range a.Copies {
 		decoded, err := mail.Message(ref)
@@ -21,7 +21,7 @@ func (a Attachments) Write(mail scan.Reader, files Files) error {
 		}
 		for _, file := range decoded.Attachments {
 			number++
-			if err := files.Write(a.Folder+route.Attachment(number, file.Name, file.MediaType, file.Data, file.Text != ""), file.Data); err != nil {
+			if err := write(a.Folder+route.Attachment(number, file.Name, file.MediaType, file.Data, file.Text != ""), file.Data); err != nil {
 				return err
 			}
 		}

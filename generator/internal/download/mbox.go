@@ -33,6 +33,8 @@ type Entry struct {
 	// ForGitAm makes the mail ready to apply, with Trailers added.
 	ForGitAm bool
 	Trailers []string
+	// Month is the folder of the monthly mail that has it, for [Mbox.Excerpts].
+	Month string
 }
 
 // appendTo appends the entry to an mbox.

@@ -1,6 +1,6 @@
 // Package guard refuses a build that would do harm which its owner has not asked
-// for: publish what the last one withheld, lose much of what it published, or not
-// fit its host. It only reads values, and each refusal names the next step.
+// for: publish what the last one withheld, or lose much of what it published.
+// It only reads values, and each refusal names the next step.
 package guard
 
 import (

@@ -4,6 +4,11 @@ package host
 
 import "slices"
 
+// cacheControl makes browsers ask before they reuse a file, so that removed mail
+// does not live on in their caches. no-transform stops Cloudflare from rewriting
+// the addresses in pages and patches.
+const cacheControl = "no-cache, no-transform"
+
 // A Host is a service that a site may be published on.
 type Host struct {
 	Name   string
@@ -36,6 +41,16 @@ func Named(name string) Host {
 	return Host{}
 }
 
+// Taking returns the names of the hosts that a site fits.
+func Taking(size Footprint) (names []string) {
+	for _, h := range All {
+		if size.Excess(h.Limits) == "" {
+			names = append(names, h.Name)
+		}
+	}
+	return names
+}
+
 // Files returns the text of the files that instruct the host and crawlers, by path.
 func (h Host) Files(baseURL, basePath string, hasRaw bool) map[string]string {
 	files := map[string]string{".nojekyll": "", "robots.txt": "User-agent: *\nDisallow: " + basePath + "data/\n"}
@@ -45,7 +60,7 @@ func (h Host) Files(baseURL, basePath string, hasRaw bool) map[string]string {
 	if !h.readsRules {
 		return files
 	}
-	files["_headers"] = "/*\n  X-Content-Type-Options: nosniff\n"
+	files["_headers"] = "/*\n  X-Content-Type-Options: nosniff\n  Cache-Control: " + cacheControl + "\n"
 	if hasRaw { // or it would be downloaded, not shown
 		for _, folder := range []string{"all", "id"} {
 			files["_headers"] += "/" + folder + "/:id/raw\n  Content-Type: text/plain; charset=utf-8\n"

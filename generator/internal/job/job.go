@@ -20,7 +20,7 @@ type Job struct {
 	weight  int
 	needs   []*Job
 	prepare func() (state.Key, func(context.Context, *Output) error)
-	note    []byte
+	result  *Result // once it has finished
 }
 
 // New returns a job that calls run with what input returns, which must be a
@@ -48,7 +48,7 @@ func (j *Job) After(needs ...*Job) *Job {
 }
 
 // Note returns what a finished job left in [Output.Note], in this build or an earlier one.
-func (j *Job) Note() []byte { return j.note }
+func (j *Job) Note() []byte { return j.result.Note }
 
 // wave is how many jobs must finish one after another before j can start.
 func (j *Job) wave() (wave int) {
@@ -63,12 +63,21 @@ type Output struct {
 	// Note is for the jobs that come after this one.
 	Note []byte
 
-	site  *output.Site
-	batch *output.Batch
+	site    *output.Site
+	batch   *output.Batch
+	largest int64
+	leftOut []output.File
 }
 
 // Write stores one file of the site. It does not keep data.
-func (o *Output) Write(path string, data []byte) error { return o.batch.Write(path, data) }
+// A file that the host would refuse is left out, and reported.
+func (o *Output) Write(path string, data []byte) error {
+	if size := int64(len(data)); o.largest > 0 && size > o.largest {
+		o.leftOut = append(o.leftOut, output.File{Path: path, Size: size})
+		return nil
+	}
+	return o.batch.Write(path, data)
+}
 
 // Read returns a file of a job that this one comes after.
 func (o *Output) Read(path string) ([]byte, error) { return o.site.Read(path) }

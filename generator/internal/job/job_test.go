@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/threadpress/threadpress/generator/internal/output"
+	"github.com/threadpress/threadpress/generator/internal/state"
 )
 
 // TestJobsRunInOrderOfNeedAndOnlyWhenChanged builds a site in which a sum needs two words.
@@ -31,8 +32,8 @@ func TestJobsRunInOrderOfNeedAndOnlyWhenChanged(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer site.Close(false)
-		cache := LoadCache(cacheDir, shared, site)
-		if _, err = Run(t.Context(), []*Job{sum, a, b}, site, cache, 3, nil); err == nil {
+		cache := LoadCache(cacheDir, site)
+		if _, _, err = (Runner{Site: site, Cache: cache, Workers: 3, Shared: state.KeyOf(shared)}).Run(t.Context(), []*Job{sum, a, b}); err == nil {
 			if _, _, err = site.Commit(t.Context(), output.Record{}); err == nil {
 				err = cache().Save()
 			}

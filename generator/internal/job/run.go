@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"path/filepath"
 	"slices"
@@ -10,31 +11,46 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/threadpress/threadpress/generator/internal/output"
 	"github.com/threadpress/threadpress/generator/internal/progress"
 	"github.com/threadpress/threadpress/generator/internal/state"
+	"github.com/threadpress/threadpress/generator/internal/warning"
 )
 
 // A Result is what the cache keeps of a job.
 type Result struct {
-	Files []output.File
-	Note  []byte
+	Files, LeftOut []output.File
+	Note           []byte
 }
 
 // A Cache waits for the results of earlier builds.
 type Cache func() *state.Table[Result]
 
 // LoadCache starts to read the results whose files are still in site as they
-// were written. shared is a plain value of all that jobs use beside their inputs.
-func LoadCache[Shared any](dir string, shared Shared, site *output.Site) Cache {
-	return state.Load(filepath.Join(dir, "jobs"), shared, func(r *Result) bool { return site.Intact(r.Files) })
+// were written.
+func LoadCache(dir string, site *output.Site) Cache {
+	return state.Load(filepath.Join(dir, "jobs"), struct{}{}, func(r *Result) bool { return site.Intact(r.Files) })
 }
 
-// Run stages the files of every job that the cache does not know, and returns
-// all the files that the site will have.
-func Run(ctx context.Context, jobs []*Job, site *output.Site, cache Cache, workers int, report progress.Func) (iter.Seq[output.File], error) {
-	if err := site.Begin(ctx); err != nil {
-		return nil, err
+// A Runner runs the jobs of one site.
+type Runner struct {
+	Site    *output.Site
+	Cache   Cache
+	Workers int
+	// Shared is the key of all that jobs use beside their inputs.
+	Shared state.Key
+	// LargestFile is the most bytes that a file may have, or 0. It must be part of Shared.
+	LargestFile int64
+	Progress    progress.Func
+}
+
+// Run stages the files of every job that the cache does not know. It returns
+// all the files that the site will have, and warns of those that were too large.
+func (r Runner) Run(ctx context.Context, jobs []*Job) (files iter.Seq[output.File], warnings warning.Set, err error) {
+	if err := r.Site.Begin(ctx); err != nil {
+		return nil, warnings, err
 	}
 	stage := "writing"
 	for _, wave := range waves(jobs) {
@@ -42,17 +58,23 @@ func Run(ctx context.Context, jobs []*Job, site *output.Site, cache Cache, worke
 		for _, j := range wave {
 			total += j.weight + 1
 		}
-		advance := report.Counter(stage, total)
-		err := Parallel(ctx, workers, len(wave), func(ctx context.Context, i int) error {
+		advance := r.Progress.Counter(stage, total)
+		err := Parallel(ctx, r.Workers, len(wave), func(ctx context.Context, i int) error {
 			defer advance(wave[i].weight + 1)
-			return wave[i].finish(ctx, site, cache)
+			return r.finish(ctx, wave[i])
 		})
 		if err != nil {
-			return nil, err
+			return nil, warnings, err
 		}
 		stage = "packing"
 	}
-	return site.Files(), nil
+	for _, j := range jobs {
+		for _, f := range j.result.LeftOut {
+			warnings.Add("a file is too large for the host, and is left out", f.Path,
+				fmt.Sprintf("it takes %s and the limit is %s", humanize.Bytes(uint64(f.Size)), humanize.Bytes(uint64(r.LargestFile))))
+		}
+	}
+	return r.Site.Files(), warnings, nil
 }
 
 // waves groups jobs so that each needs only those of earlier groups. The longest
@@ -71,19 +93,19 @@ func waves(jobs []*Job) (waves [][]*Job) {
 	return waves
 }
 
-func (j *Job) finish(ctx context.Context, site *output.Site, cache Cache) error {
-	key, run := j.prepare()
-	if old := cache().Get(key); old != nil {
-		site.Keep(old.Files)
-		j.note = old.Note
+func (r Runner) finish(ctx context.Context, j *Job) error {
+	input, run := j.prepare()
+	key := state.KeyOf([]state.Key{r.Shared, input})
+	if j.result = r.Cache().Get(key); j.result != nil {
+		r.Site.Keep(j.result.Files)
 		return nil
 	}
-	out := &Output{site: site, batch: site.Batch()}
+	out := &Output{site: r.Site, batch: r.Site.Batch(), largest: r.LargestFile}
 	if err := run(ctx, out); err != nil {
 		return err
 	}
-	j.note = out.Note
-	cache().Put(key, &Result{out.batch.Done(), out.Note})
+	j.result = &Result{out.batch.Done(), out.leftOut, out.Note}
+	r.Cache().Put(key, j.result)
 	return nil
 }
 

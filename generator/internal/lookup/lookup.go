@@ -7,6 +7,7 @@ package lookup
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -19,11 +20,14 @@ const shardEntries = 500
 // Digits returns how many hex digits name a shard of a table with so many entries.
 func Digits(entries int) int {
 	digits := 1
-	for entries>>(4*digits) > shardEntries {
+	for entries/Shards(digits) > shardEntries {
 		digits++
 	}
 	return digits
 }
+
+// Shards returns how many shards so many digits name.
+func Shards(digits int) int { return 1 << (4 * digits) }
 
 // ShardOf returns the number of the shard that a hash belongs in.
 func ShardOf(hash [16]byte, digits int) int {
@@ -36,8 +40,21 @@ func OldPath(path string) [16]byte { return route.Hash("old " + strings.TrimSuff
 // SitePath is the file that marks a site's root and describes its table.
 const SitePath = "data/site.json"
 
-// Site returns the content of [SitePath].
-func Site(digits int) []byte { return fmt.Appendf(nil, `{"threadpress":1,"digits":%d}`, digits) }
+// A Site is the content of [SitePath].
+type Site struct {
+	Format    int  `json:"threadpress"`
+	Digits    int  `json:"digits"`
+	Downloads bool `json:"downloads"`
+	// Packs has the number of packs of each month that has any.
+	Packs map[string]int `json:"packs,omitempty"`
+}
+
+// JSON returns the file.
+func (s Site) JSON() []byte {
+	s.Format = 1
+	data, _ := json.Marshal(s) // it has no value that can fail
+	return data
+}
 
 // A Kind is the letter that starts a message's value, and says where its own page is.
 type Kind string
@@ -52,9 +69,10 @@ const (
 
 // An Entry is one line of the table.
 type Entry struct {
-	Hash [16]byte
-	Kind Kind
-	URL  string // from the site root; for a message, the page of its thread that shows it
+	Hash     [16]byte
+	Kind     Kind
+	URL      string // from the site root; for a message, the page of its thread that shows it
+	PackedIn string // the month whose packs hold that page, if any. It follows a space
 }
 
 // A Shard is one file of the table.
@@ -70,7 +88,7 @@ func (s Shard) Write(write func(path string, data []byte) error) error {
 		if i > 0 {
 			data = append(data, ",\n"...)
 		}
-		data = fmt.Appendf(data, `"%x":"%s%s"`, e.Hash[:6], e.Kind, e.URL) // a URL needs no escaping
+		data = fmt.Appendf(data, `"%x":"%s%s"`, e.Hash[:6], e.Kind, strings.TrimSpace(e.URL+" "+e.PackedIn)) // a URL needs no escaping
 	}
 	return write(fmt.Sprintf("data/ids/%0*x.json", s.Digits, s.Number), append(data, '}'))
 }

@@ -13,8 +13,10 @@ import (
 	"syscall"
 )
 
-// Begin clears away what an interrupted build had staged.
+// Begin clears away all that was staged, by an interrupted build or by an
+// earlier attempt of this one.
 func (s *Site) Begin(ctx context.Context) error {
+	s.files, s.moves, s.staged = nil, map[string]string{}, 0
 	cleared := make(chan error, 1)
 	go func() { cleared <- os.RemoveAll(s.path(stagingName)) }()
 	select {

@@ -18,7 +18,7 @@ func (p *planner) apply(v *series.Series) view.Apply {
 		return view.Apply{}
 	}
 	head, layout := p.target(v.Head).Permalink, p.layoutOf(v.Head.Thread)
-	apply := view.Apply{Offered: true, ThreadMbox: route.TopOf(v.Head.Thread.URL) + route.ThreadMbox}
+	apply := view.Apply{Offered: true, Packed: layout.Packed, ThreadMbox: route.TopOf(v.Head.Thread.URL) + route.ThreadMbox}
 	if layout.SeriesMbox {
 		apply.SeriesMbox = head + route.SeriesMbox
 	}
@@ -30,9 +30,10 @@ func (p *planner) apply(v *series.Series) view.Apply {
 		apply.B4Arguments += "-v " + strconv.Itoa(v.Version) + " "
 	}
 	// b4 builds the address from the ID. Under a sub-path, before 0.15, it needs
-	// a redirect that not every host gives.
+	// a redirect that not every host gives. Since 0.15 it needs the permalink.
+	hasPermalink := layout.HasPermalinks() || layout.HeadForwarders
 	atRoot := p.Settings.BaseURL != "" && p.Settings.BasePath() == "/"
-	if id := v.Head.ID; !atRoot || v.Head.Hashed || strings.Contains(id, "/") || id[0] == '-' {
+	if id := v.Head.ID; !hasPermalink || !atRoot || v.Head.Hashed || strings.Contains(id, "/") || id[0] == '-' {
 		apply.B4Mbox = head + route.ThreadMbox
 		apply.B4Arguments += "-- "
 	}

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/threadpress/threadpress/generator/internal/body"
+	"github.com/threadpress/threadpress/generator/internal/download"
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/series"
@@ -16,14 +17,17 @@ const (
 	comparedBytes   = 32 << 20
 )
 
-// seriesJobs returns the jobs for the files of series that are no part of a thread's job.
+// seriesJobs returns the jobs for the files of series that are no part of a thread's or a pack's job.
 func (p *planner) seriesJobs() (jobs []*job.Job) {
 	for _, v := range p.Series.All {
+		if p.layoutOf(v.Head.Thread).Packed {
+			continue
+		}
 		if v.Previous != nil {
 			jobs = append(jobs, job.New(len(v.Patches), func() view.Comparison { return p.comparison(v) }, p.writeChanges))
 		}
-		if p.Settings.Downloads && v.Head != v.Head.Thread.Top() {
-			jobs = append(jobs, p.headMboxJob(v))
+		if p.hasHeadMbox(v) {
+			jobs = append(jobs, job.New(len(v.Patches)/2, func() download.Mbox { return p.headMbox(v) }, p.writeMbox))
 		}
 	}
 	return jobs
@@ -34,7 +38,7 @@ func (p *planner) comparison(v *series.Series) view.Comparison {
 	at, before := route.Page{URL: v.Head.Permalink() + route.Changes}, v.Previous
 	title, description := view.ChangesTitle(versionName(before), versionName(v), body.Clip(v.Title, 300))
 	c := view.Comparison{Page: view.ChangesHeading{
-		Meta:       view.Meta{URL: at.URL, Title: title, Description: description, List: v.Head.Copies[0].Lists[0]},
+		Meta:       view.Meta{URL: at.URL, Title: title, Description: description, List: v.Head.Copies[0].Lists[0], Packed: p.layoutOf(v.Head.Thread).Packed},
 		Old:        view.Link{Text: versionName(before), URL: at.LinkTo(p.target(before.Head))},
 		New:        view.Link{Text: versionName(v), URL: at.LinkTo(p.target(v.Head))},
 		Incomplete: len(v.Missing())+len(before.Missing()) > 0,

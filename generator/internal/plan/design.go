@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"github.com/threadpress/threadpress/generator/internal/budget"
 	"github.com/threadpress/threadpress/generator/internal/markdown"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/render"
@@ -12,7 +13,6 @@ import (
 // A Design is all that shapes a site, apart from its mail.
 type Design struct {
 	Settings view.Site // as pages may show them
-	Layout   route.Layout
 	Theme    *render.Theme
 	Pages    []markdown.Page
 	privacy  redact.Policy
@@ -27,10 +27,11 @@ func LoadDesign(s settings.Settings) (d Design, err error) {
 		return d, err
 	}
 	gate := redact.New(s.Privacy)
-	d.Layout, d.privacy = s.Layout, s.Privacy
+	d.privacy = s.Privacy
 	d.Settings = view.Site{
 		Title: s.Title, Description: s.Description, BaseURL: s.BaseURL, Layout: s.Layout.Name, Host: s.Host, Search: s.Search,
 		Downloads: gate.Downloads(), ThreadFeeds: s.Layout.ThreadFeed, HideIDs: s.Privacy.HidesIDs(), CustomCSS: d.Theme.HasCustomCSS(),
+		Mixed: s.Layout == route.Auto, LargestFile: s.Limits.Largest,
 	}
 	for _, list := range s.Lists {
 		d.Settings.Lists = append(d.Settings.Lists, view.List{
@@ -42,6 +43,32 @@ func LoadDesign(s settings.Settings) (d Design, err error) {
 		d.Settings.Pages = append(d.Settings.Pages, view.NavigationPage{Name: page.Name, URL: page.URL, Title: page.Title})
 	}
 	return d, nil
+}
+
+// With returns the design of a site that has these layouts. While auto can give
+// every thread the full layout, the site is the one that naming full gives.
+func (d Design) With(layouts route.Schedule) Design {
+	if layouts.Smallest() == route.Full {
+		d.Settings.Layout, d.Settings.ThreadFeeds, d.Settings.Mixed = route.Full.Name, route.Full.ThreadFeed, false
+	}
+	return d
+}
+
+// Overhead measures what the design adds to a site, whatever its mail.
+func (d Design) Overhead() (o budget.Overhead, err error) {
+	for _, data := range d.Theme.Static {
+		o.Bytes += int64(len(data))
+	}
+	for _, page := range d.Pages {
+		o.Bytes += int64(len(page.Content))
+	}
+	o.Files = int64(len(d.Theme.Static) + len(d.Pages))
+	empty := &view.MessagePage{Frame: view.Frame{Meta: view.Meta{URL: route.PlainFolder("a@b"), List: d.Settings.Lists[0].Name}}}
+	err = render.New(d.Settings, d.Theme).Page(empty, func(_ string, html []byte) error {
+		o.Page = int64(len(html))
+		return nil
+	})
+	return o, err
 }
 
 // Shared is all that jobs use beside their inputs. When it changes, every job runs again.

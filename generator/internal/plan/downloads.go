@@ -2,11 +2,10 @@ package plan
 
 import (
 	"cmp"
-	"slices"
+	"iter"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/download"
-	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/series"
@@ -24,11 +23,16 @@ func entry(c *archive.Copy) download.Entry {
 	return download.Entry{Mail: scan.Ref{Key: c.Key}, Time: cmp.Or(c.Arrival, c.Time)}
 }
 
-func entries(messages ...*archive.Message) []download.Entry {
+// entries describes some messages for an mbox of a thread with the given layout.
+func entries(layout route.Layout, messages ...*archive.Message) []download.Entry {
 	all := make([]download.Entry, 0, len(messages))
 	for _, m := range messages {
 		for _, c := range m.Copies {
-			all = append(all, entry(c))
+			e := entry(c)
+			if layout.Packed {
+				e.Month = route.URL(route.Month(c.Lists[0], route.MonthOf(m.Date)))
+			}
+			all = append(all, e)
 		}
 	}
 	return all
@@ -57,24 +61,38 @@ func (p *planner) threadMboxes(t *archive.Thread) []download.Mbox {
 	}
 	layout, files := p.layoutOf(t), append(make([]download.Mbox, 0, t.Count+2), p.threadMbox(t))
 	for _, m := range t.Rows {
-		if layout.MessagePages && m.Published() {
-			files = append(files, download.Mbox{Path: m.Folder() + route.Raw, Entries: entries(m)})
+		if (layout.MessagePages || layout.Packed) && m.Published() {
+			files = append(files, download.Mbox{Path: m.Folder() + route.Raw, Entries: entries(layout, m)})
 		}
-		if patch := p.Series.Of(m); layout.SeriesMbox && patch != nil && patch.Series.Head == m && len(patch.Series.Patches) > 0 {
-			files = append(files, seriesMbox(patch.Series, layout))
+	}
+	for v := range p.seriesIn(t) {
+		if layout.SeriesMbox && len(v.Patches) > 0 {
+			files = append(files, seriesMbox(v, layout))
 		}
 	}
 	return files
 }
 
 func (p *planner) threadMbox(t *archive.Thread) download.Mbox {
-	return download.Mbox{Path: t.Top().Folder() + route.ThreadMbox, Compression: compression(p.layoutOf(t)), Entries: entries(t.Rows...)}
+	layout := p.layoutOf(t)
+	return download.Mbox{Path: t.Top().Folder() + route.ThreadMbox, Compression: compression(layout), Entries: entries(layout, t.Rows...)}
+}
+
+// seriesIn yields the series whose heads are in a thread.
+func (p *planner) seriesIn(t *archive.Thread) iter.Seq[*series.Series] {
+	return func(yield func(*series.Series) bool) {
+		for _, m := range t.Rows {
+			if patch := p.Series.Of(m); patch != nil && patch.Series.Head == m && !yield(patch.Series) {
+				return
+			}
+		}
+	}
 }
 
 func seriesMbox(v *series.Series, layout route.Layout) download.Mbox {
 	file := download.Mbox{Path: v.Head.Folder() + route.SeriesMbox, Compression: compression(layout)}
 	for _, patch := range v.Patches {
-		e := entry(patch.Message.Copies[0])
+		e := entries(layout, patch.Message)[0]
 		e.ForGitAm = true
 		for _, t := range patch.Trailers {
 			e.Trailers = append(e.Trailers, t.Line)
@@ -84,56 +102,14 @@ func seriesMbox(v *series.Series, layout route.Layout) download.Mbox {
 	return file
 }
 
-// headMboxJob writes the mail that b4 fetches for a series that does not start
-// its thread: that series and its replies alone, lest b4 take another.
-func (p *planner) headMboxJob(v *series.Series) *job.Job {
-	return job.New(len(v.Patches)/2, func() download.Mbox {
-		return download.Mbox{Path: v.Head.Folder() + route.ThreadMbox, Compression: compression(p.layoutOf(v.Head.Thread)), Entries: entries(p.Series.WithReplies(v)...)}
-	}, p.writeMbox)
+// hasHeadMbox reports whether a series needs an mbox beside that of its thread.
+func (p *planner) hasHeadMbox(v *series.Series) bool {
+	return p.Settings.Downloads && v.Head != v.Head.Thread.Top()
 }
 
-// monthMailJobs returns the jobs for each month's mail. Most threads lie within
-// one month and list, so these come after the threads' jobs and join their files.
-func (p *planner) monthMailJobs(threadJobs []*job.Job) (jobs []*job.Job) {
-	if !p.Settings.Downloads {
-		return nil
-	}
-	jobOf := make(map[*archive.Thread]*job.Job, len(threadJobs))
-	for i, t := range p.Archive.Threads {
-		jobOf[t] = threadJobs[i]
-	}
-	for _, list := range p.lists[1:] {
-		for _, month := range list.Months {
-			threads := month.Threads()
-			slices.Reverse(threads)
-			j := job.New(len(month.Messages)/8, func() download.Mbox { return p.monthMbox(list.Name, month, threads) }, p.writeMbox)
-			for _, t := range threads {
-				j.After(jobOf[t])
-			}
-			jobs = append(jobs, j)
-		}
-	}
-	return jobs
-}
-
-func (p *planner) monthMbox(list string, month archive.Month, threads []*archive.Thread) download.Mbox {
-	byThread := make(map[*archive.Thread][]download.Entry, len(threads))
-	for _, m := range month.Messages {
-		for _, c := range m.Copies {
-			if slices.Contains(c.Lists, list) {
-				byThread[m.Thread] = append(byThread[m.Thread], entry(c))
-			}
-		}
-	}
-	file := download.Mbox{Path: route.Month(list, month.Name) + route.MonthMbox, Compression: compression(p.layout)}
-	for _, t := range threads {
-		if len(byThread[t]) >= t.Count {
-			if whole := p.threadMbox(t); len(whole.Entries) == len(byThread[t]) {
-				file.Joined = append(file.Joined, whole)
-				continue
-			}
-		}
-		file.Entries = append(file.Entries, byThread[t]...)
-	}
-	return file
+// headMbox is the mail that b4 fetches for a series that does not start its
+// thread: that series and its replies alone, lest b4 take another.
+func (p *planner) headMbox(v *series.Series) download.Mbox {
+	layout := p.layoutOf(v.Head.Thread)
+	return download.Mbox{Path: v.Head.Folder() + route.ThreadMbox, Compression: compression(layout), Entries: entries(layout, p.Series.WithReplies(v)...)}
 }

@@ -15,7 +15,7 @@ func (p *planner) fixedJobs() []*job.Job {
 			return view.HelpPage{Frame: view.Frame{Meta: view.Meta{URL: "help/", Title: view.HelpTitle, Description: view.HelpDescription}}}
 		}),
 		job.New(0, func() render.NotFound {
-			return render.NotFound{Script: string(static["404.js"]), Style: string(static["404.css"])}
+			return render.NotFound{Script: string(static["404.js"]), Style: string(static["404.css"]), Packed: p.Layouts.Smallest().Packed}
 		}, p.writeNotFound),
 	}
 	for _, page := range p.Pages {
@@ -26,7 +26,7 @@ func (p *planner) fixedJobs() []*job.Job {
 	for name, data := range static {
 		jobs = append(jobs, job.ForFile("static/"+name, data))
 	}
-	hasRaw := p.Settings.Downloads && p.layout.MessagePages
+	hasRaw := p.Settings.Downloads && p.Layouts.Largest().MessagePages
 	for path, text := range host.Named(p.Settings.Host).Files(p.Settings.BaseURL, p.Settings.BasePath(), hasRaw) {
 		jobs = append(jobs, job.ForFile(path, []byte(text)))
 	}

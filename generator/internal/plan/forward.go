@@ -15,9 +15,10 @@ import (
 
 // An oldLink leads from a path of the old server to a message, or else to a URL.
 type oldLink struct {
-	path    string
-	message *archive.Message
-	url     string
+	path     string
+	message  *archive.Message
+	inThread bool // to the message's place in its thread, even if it has a page
+	url      string
 }
 
 // A tableRow is a message or an old link in the lookup table.
@@ -29,7 +30,7 @@ type tableRow struct {
 
 // forwardJobs returns the jobs for the table that 404.html and search look
 // messages up in, and for the old server's links.
-func (p *planner) forwardJobs() (jobs []*job.Job) {
+func (p *planner) forwardJobs(packCounts map[string]int) (jobs []*job.Job) {
 	var table []tableRow
 	for _, t := range p.Archive.Threads {
 		for _, m := range t.Rows {
@@ -37,7 +38,7 @@ func (p *planner) forwardJobs() (jobs []*job.Job) {
 		}
 	}
 	for _, old := range append(p.pipermailLinks(), p.hyperKittyLinks()...) {
-		if !p.layout.OldPages {
+		if !p.layoutOfOld(old).OldPages {
 			table = append(table, tableRow{hash: lookup.OldPath(old.path), old: &old})
 			continue
 		}
@@ -47,7 +48,7 @@ func (p *planner) forwardJobs() (jobs []*job.Job) {
 		}, p.writeForwarder))
 	}
 	digits := lookup.Digits(len(table))
-	shards := make([][]tableRow, 1<<(4*digits))
+	shards := make([][]tableRow, lookup.Shards(digits))
 	for _, row := range table {
 		i := lookup.ShardOf(row.hash, digits)
 		shards[i] = append(shards[i], row)
@@ -55,7 +56,7 @@ func (p *planner) forwardJobs() (jobs []*job.Job) {
 	for i, rows := range shards {
 		jobs = append(jobs, job.New(0, func() lookup.Shard { return lookup.Shard{Number: i, Digits: digits, Entries: p.tableEntries(rows)} }, writeShard))
 	}
-	return append(jobs, job.ForFile(lookup.SitePath, lookup.Site(digits)))
+	return append(jobs, job.ForFile(lookup.SitePath, lookup.Site{Digits: digits, Downloads: p.Settings.Downloads, Packs: packCounts}.JSON()))
 }
 
 func (p *planner) tableEntries(rows []tableRow) []lookup.Entry {
@@ -67,6 +68,9 @@ func (p *planner) tableEntries(rows []tableRow) []lookup.Entry {
 			continue
 		}
 		entries[i] = lookup.Entry{Hash: row.hash, Kind: lookup.Plain, URL: m.Thread.PageOf(m)}
+		if p.layoutOf(m.Thread).Packed {
+			entries[i].PackedIn = route.MonthOf(m.Thread.Latest)
+		}
 		if !m.Published() || !p.layoutOf(m.Thread).MessagePages {
 			entries[i].Kind = lookup.NoPage
 		} else if m.Hashed {
@@ -77,9 +81,19 @@ func (p *planner) tableEntries(rows []tableRow) []lookup.Entry {
 	return entries
 }
 
+// layoutOfOld returns the layout that decides whether an old link gets a file.
+func (p *planner) layoutOfOld(old oldLink) route.Layout {
+	if old.message == nil {
+		return p.Layouts.Smallest()
+	}
+	return p.layoutOf(old.message.Thread)
+}
+
 func (p *planner) destination(from route.Page, old oldLink) string {
 	if old.message != nil {
-		return from.LinkTo(p.target(old.message))
+		to := p.target(old.message)
+		to.HasPage = to.HasPage && !old.inThread
+		return from.LinkTo(to)
 	}
 	return from.Link(old.url)
 }
@@ -123,7 +137,7 @@ func (p *planner) hyperKittyLinks() (links []oldLink) {
 			links = append(links, oldLink{path: list.OldHyperKitty + "/message/" + name, message: m})
 			// HyperKitty starts a thread at any message whose parent it has not seen yet.
 			if m.Parent == nil || !m.Parent.In(list.Name) || m.Parent.Date > m.Date {
-				links = append(links, oldLink{path: list.OldHyperKitty + "/thread/" + name, url: p.target(m).InThread()})
+				links = append(links, oldLink{path: list.OldHyperKitty + "/thread/" + name, message: m, inThread: true})
 			}
 		}
 	}

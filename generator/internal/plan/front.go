@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/route"
@@ -14,7 +15,7 @@ func (p *planner) frontJob() *job.Job {
 	site := &p.Settings
 	if len(site.Lists) == 1 {
 		return pageJob(p.writers, func() view.ListPage {
-			page := newestThreads(route.Page{}, p.lists[1])
+			page := p.newestThreads(route.Page{}, p.lists[1])
 			page.Meta.Title, page.Meta.Description = site.Title, cmp.Or(site.Description, page.Meta.Description)
 			page.Description = cmp.Or(page.Description, site.Description)
 			return page
@@ -37,9 +38,9 @@ func (p *planner) mirrorJobs() []*job.Job {
 		return jobs
 	}
 	var files []byte
-	for _, list := range p.lists[1:] {
-		for _, month := range list.Months {
-			files = append(files, route.URL(route.Month(list.Name, month.Name))+route.MonthMbox+"\n"...)
+	for _, list := range p.listRows() {
+		for _, file := range list.Mail {
+			files = append(files, file.URL+"\n"...)
 		}
 	}
 	return append(jobs, job.ForFile("mirror/mail.txt", files))
@@ -53,6 +54,13 @@ func (p *planner) listRows() (rows []view.ListRow) {
 		}
 		for _, month := range list.Months {
 			row.Months = append(row.Months, month.Name)
+			for i, url := range p.monthMboxURLs(list, month.Name) {
+				link := view.Link{Text: month.Name, URL: url}
+				if i > 0 {
+					link.Text += " (" + strconv.Itoa(i+1) + ")"
+				}
+				row.Mail = append(row.Mail, link)
+			}
 		}
 		rows = append(rows, row)
 	}

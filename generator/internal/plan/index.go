@@ -20,7 +20,8 @@ const (
 type listIndex struct {
 	view.List
 	listMail
-	series []*series.Series // the latest version of each, newest first
+	series    []*series.Series // the latest version of each, newest first
+	mailParts [][]monthPart    // for each month, if its mail is offered
 }
 
 type listMail = archive.List
@@ -59,7 +60,7 @@ func (l *listIndex) frame(at route.Page, title string) view.ListFrame {
 func (p *planner) indexJobs() []*job.Job {
 	jobs := append(p.mirrorJobs(), p.frontJob())
 	for _, list := range p.lists {
-		jobs = append(jobs, pageJob(p.writers, func() view.ListPage { return newestThreads(route.Page{URL: list.URL()}, list) }))
+		jobs = append(jobs, pageJob(p.writers, func() view.ListPage { return p.newestThreads(route.Page{URL: list.URL()}, list) }))
 		jobs = append(jobs, p.seriesIndexJobs(list)...)
 		for i := range list.Months {
 			jobs = append(jobs, p.monthJobs(list, i)...)
@@ -68,14 +69,14 @@ func (p *planner) indexJobs() []*job.Job {
 	return jobs
 }
 
-func newestThreads(at route.Page, list *listIndex) view.ListPage {
+func (p *planner) newestThreads(at route.Page, list *listIndex) view.ListPage {
 	counts := make([]monthCount, len(list.Months))
 	for i, month := range list.Months {
 		counts[i] = monthCount{month.Name, len(month.Messages)}
 	}
 	page := view.ListPage{
 		ListFrame: list.frame(at, list.Title), Description: list.Description,
-		Threads:  threadRows(at, list.Threads[:min(len(list.Threads), newestRows)]),
+		Threads:  p.threadRows(at, list.Threads[:min(len(list.Threads), newestRows)]),
 		Activity: chart(at, list.URL(), counts), Years: years(at, list.URL(), counts),
 	}
 	if len(counts) > 0 {
@@ -91,7 +92,7 @@ func (p *planner) monthJobs(list *listIndex, i int) []*job.Job {
 		return pageJob(p.writers, func() view.MonthPage {
 			page := view.MonthPage{
 				ListFrame: list.frame(at, list.Title+": "+monthTitle(month.Name)), Month: month.Name, Count: len(month.Messages),
-				Threads: threadRows(at, threads), Pages: pages, Mboxes: p.monthMboxLinks(at, list, month),
+				Threads: p.threadRows(at, threads), Pages: pages, Mboxes: p.monthMboxLinks(at, list, month.Name),
 			}
 			if i > 0 {
 				page.Older = list.Months[i-1].Name
@@ -104,22 +105,6 @@ func (p *planner) monthJobs(list *listIndex, i int) []*job.Job {
 	})
 }
 
-// monthMboxLinks links to a month's mail. The index of all lists has no copy of
-// its own, which would add a tenth to a compact site, and links to each list's.
-func (p *planner) monthMboxLinks(at route.Page, index *listIndex, month archive.Month) (links []view.Link) {
-	for _, list := range p.Settings.Lists {
-		inList := func(m *archive.Message) bool { return m.In(list.Name) }
-		if p.Settings.Downloads && (list.Name == index.Name || index.Name == route.All && slices.ContainsFunc(month.Messages, inList)) {
-			link := view.Link{Text: route.MonthMbox, URL: at.Link(route.URL(route.Month(list.Name, month.Name)) + route.MonthMbox)}
-			if index.Name == route.All {
-				link.Text = list.Name + "/" + link.Text
-			}
-			links = append(links, link)
-		}
-	}
-	return links
-}
-
 // pagedJobs cuts rows into at least one page, and returns the job for each.
 func pagedJobs[Row any](folder string, rows []Row, newJob func(at route.Page, rows []Row, pages []view.Link) *job.Job) []*job.Job {
 	jobs := make([]*job.Job, max((len(rows)+monthRows-1)/monthRows, 1))
@@ -130,7 +115,7 @@ func pagedJobs[Row any](folder string, rows []Row, newJob func(at route.Page, ro
 	return jobs
 }
 
-func threadRows(at route.Page, threads []*archive.Thread) []view.ThreadRow {
+func (p *planner) threadRows(at route.Page, threads []*archive.Thread) []view.ThreadRow {
 	rows, authors := make([]view.ThreadRow, len(threads)), map[uint64]bool{}
 	for i, t := range threads {
 		clear(authors)
@@ -141,7 +126,7 @@ func threadRows(at route.Page, threads []*archive.Thread) []view.ThreadRow {
 		}
 		first := t.First.Copies[0]
 		rows[i] = view.ThreadRow{
-			URL: at.Link(t.URL), Subject: subjectOf(first), Starter: authorOf(first),
+			URL: at.LinkUnder(route.Target{Thread: route.TopOf(t.URL), Opener: p.openerOf(t)}, t.URL), Subject: subjectOf(first), Starter: authorOf(first),
 			Replies: t.Count - 1, Participants: len(authors), Latest: view.Minute(t.Latest),
 		}
 	}

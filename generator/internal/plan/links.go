@@ -11,14 +11,14 @@ import (
 
 // links say where messages are.
 type links struct {
-	layout route.Layout
+	layouts route.Schedule
 	// A thread's files link to each of its rows many times, so those are resolved beforehand.
 	thread *archive.Thread
 	rows   []route.Target
 }
 
 // layoutOf returns the layout of a thread.
-func (l *links) layoutOf(*archive.Thread) route.Layout { return l.layout }
+func (l *links) layoutOf(t *archive.Thread) route.Layout { return l.layouts.At(t.Latest) }
 
 // within returns links that are quick for the messages of one thread.
 func (l links) within(t *archive.Thread) links {
@@ -38,8 +38,16 @@ func (l *links) target(m *archive.Message) route.Target {
 	}
 	return route.Target{
 		Permalink: m.Permalink(), HasPage: m.Published() && l.layoutOf(t).MessagePages,
-		Thread: route.TopOf(t.URL), ThreadPage: t.PageOf(m), Anchor: m.Anchor(),
+		Thread: route.TopOf(t.URL), ThreadPage: t.PageOf(m), Anchor: m.Anchor(), Opener: l.openerOf(t),
 	}
+}
+
+// openerOf returns the opener of a thread, or "" if it is not packed.
+func (l *links) openerOf(t *archive.Thread) string {
+	if !l.layoutOf(t).Packed {
+		return ""
+	}
+	return route.Opener(route.MonthOf(t.Latest))
 }
 
 // subjectOf and authorOf are for lists and titles, so they are never empty or endless.

@@ -11,6 +11,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/render"
+	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/series"
 )
@@ -18,6 +19,7 @@ import (
 // Site is all that a site is planned from.
 type Site struct {
 	Design
+	Layouts  route.Schedule
 	Archive  *archive.Archive
 	Series   *series.Set
 	OldPages []scan.OldPage
@@ -36,10 +38,19 @@ type planner struct {
 // Jobs returns the jobs for the whole site. They read their mail from store.
 func Jobs(site Site, store *scan.Store) []*job.Job {
 	p := &planner{Site: site, writers: writers{render.New(site.Settings, site.Theme), store}}
-	p.links = links{layout: site.Layout}
+	p.links = links{layouts: site.Layouts}
 	p.lists = newListIndexes(site)
 	p.latest = latestVersions(site.Series)
-	threads := p.threadJobs()
-	return slices.Concat(threads, p.seriesJobs(), p.indexJobs(), p.feedJobs(), p.sitemapJobs(), p.monthMailJobs(threads),
-		p.forwardJobs(), p.searchJobs(), p.fixedJobs())
+	for _, list := range p.lists[1:] {
+		for _, month := range list.Months {
+			if p.Settings.Downloads {
+				list.mailParts = append(list.mailParts, p.monthParts(list.Name, month))
+			}
+		}
+	}
+	threads, threadJobs := p.threadJobs()
+	packed := p.packedMonths()
+	packCounts := packed.packCounts()
+	return slices.Concat(threads, p.packJobs(packed, packCounts), p.seriesJobs(), p.indexJobs(), p.feedJobs(), p.sitemapJobs(),
+		p.monthMailJobs(threadJobs), p.forwardJobs(packCounts), p.searchJobs(), p.fixedJobs())
 }

@@ -15,12 +15,8 @@ func (p *planner) searchJobs() []*job.Job {
 	if !p.Settings.Search {
 		return nil
 	}
-	dates := make([]int64, len(p.Archive.Messages))
-	for i, m := range p.Archive.Messages {
-		dates[i] = m.Date
-	}
 	var segments []*job.Job
-	for _, segment := range search.Plan(dates) {
+	for _, segment := range search.Plan(p.Archive.Dates()) {
 		messages := p.Archive.Messages[segment.Start:segment.End]
 		segments = append(segments, job.New(len(messages)/2, func() search.Input {
 			in := search.Input{Name: segment.Name, Entries: make([]search.Entry, len(messages))}
@@ -43,8 +39,13 @@ func (p *planner) searchJobs() []*job.Job {
 func (p *planner) searchEntry(m *archive.Message) search.Entry {
 	to, patch := p.target(m), p.Series.Of(m)
 	e := search.Entry{
-		Date: m.Date, URL: to.Permalink, Page: to.TextPage(), Anchor: to.Anchor,
+		Date: m.Date, URL: to.Permalink, Page: to.ThreadPage, Anchor: to.Anchor,
 		Thread: hex.EncodeToString(m.Thread.Top().Hash[:5]), IsPatch: patch != nil && patch != patch.Series.Cover,
+	}
+	// Where a thread can change its layout, the index must not follow, or one
+	// reply to old mail would rebuild a large segment.
+	if to.HasPage && !p.Settings.Mixed {
+		e.Page = to.Permalink
 	}
 	if !p.Settings.HideIDs {
 		e.ID = m.ID

@@ -37,7 +37,7 @@ func (p *planner) sitemapURLs() (urls []string) {
 		if p.layoutOf(m.Thread).MessagePages {
 			urls = append(urls, m.Permalink())
 		}
-		if t := m.Thread; m == t.First {
+		if t := m.Thread; m == t.First && !p.layoutOf(t).Packed {
 			for page := range int(t.Pages) {
 				urls = append(urls, route.Paged(t.URL, page+1))
 			}

@@ -9,13 +9,16 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
-// threadJobs returns a job for each thread, in the archive's order.
-func (p *planner) threadJobs() []*job.Job {
-	jobs := make([]*job.Job, len(p.Archive.Threads))
-	for i, t := range p.Archive.Threads {
-		jobs[i] = job.New(t.Count, func() threadFiles { return p.threadFiles(t) }, p.writeThread)
+// threadJobs returns a job for each thread that is not packed.
+func (p *planner) threadJobs() (jobs []*job.Job, byThread map[*archive.Thread]*job.Job) {
+	byThread = make(map[*archive.Thread]*job.Job, len(p.Archive.Threads))
+	for _, t := range p.Archive.Threads {
+		if !p.layoutOf(t).Packed {
+			byThread[t] = job.New(t.Count, func() threadFiles { return p.threadFiles(t) }, p.writeThread)
+			jobs = append(jobs, byThread[t])
+		}
 	}
-	return jobs
+	return jobs, byThread
 }
 
 func (p planner) threadFiles(t *archive.Thread) threadFiles {

@@ -7,6 +7,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/feed"
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/lookup"
+	"github.com/threadpress/threadpress/generator/internal/pack"
 	"github.com/threadpress/threadpress/generator/internal/render"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/search"
@@ -33,7 +34,7 @@ func (w writers) writeThread(ctx context.Context, in threadFiles, out *job.Outpu
 		return err
 	}
 	for _, files := range in.Attachments {
-		if err := files.Write(mail, out); err != nil {
+		if err := files.Write(mail, out.Write); err != nil {
 			return err
 		}
 	}
@@ -48,6 +49,55 @@ func (w writers) writeThread(ctx context.Context, in threadFiles, out *job.Outpu
 		}
 	}
 	return nil
+}
+
+// packFiles are the threads of one pack.
+type packFiles struct {
+	Name    string
+	Threads []packedThread
+}
+
+type packedThread struct {
+	threadFiles
+	Changes []view.Comparison
+}
+
+func (w writers) writePack(ctx context.Context, in packFiles, out *job.Output) error {
+	packed := pack.NewWriter(in.Name, out.Write)
+	for _, t := range in.Threads {
+		if err := w.addToPack(packed, t, w.store.KeepingReader(ctx)); err != nil {
+			return err
+		}
+	}
+	return packed.Close()
+}
+
+func (w writers) addToPack(packed *pack.Writer, t packedThread, mail scan.Reader) error {
+	if err := w.pages.Thread(t.Pages, mail, packed.AddPage); err != nil {
+		return err
+	}
+	for _, changes := range t.Changes {
+		if err := w.pages.Changes(changes, mail, packed.AddPage); err != nil {
+			return err
+		}
+	}
+	for _, files := range t.Attachments {
+		if err := files.Write(mail, packed.AddAttachment); err != nil {
+			return err
+		}
+	}
+	for _, file := range t.Mboxes {
+		excerpts, err := file.Excerpts(mail)
+		if err != nil {
+			return err
+		}
+		packed.AddMbox(file.Path, excerpts)
+	}
+	return nil
+}
+
+func (w writers) writeOpener(_ context.Context, in view.Opener, out *job.Output) error {
+	return w.pages.Opener(in, out.Write)
 }
 
 func (w writers) writeChanges(ctx context.Context, in view.Comparison, out *job.Output) error {

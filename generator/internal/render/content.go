@@ -21,16 +21,19 @@ import (
 const (
 	shownText = 32 << 10 // a longer text attachment is only for download,
 	shownDiff = 2 << 20  // unless it is a diff
+	// markupRatio is about the most that a page takes for a byte of text.
+	markupRatio = 4
 )
 
 // A content is one copy of a message, decoded and highlighted, and ready to
 // stand on any page.
 type content struct {
 	*message.Message
-	copy  *view.Copy
-	body  *passage
-	notes []note
-	files []attachedFile
+	copy    *view.Copy
+	body    *passage
+	clipped bool
+	notes   []note
+	files   []attachedFile
 }
 
 type attachedFile struct {
@@ -50,16 +53,17 @@ type passage struct {
 
 // A contentReader reads the messages of one thread, one at a time.
 type contentReader struct {
-	thread   *view.Thread
-	mail     scan.Reader
-	reviews  map[int]*rowReview
-	passages []*passage // of the message at hand
+	thread      *view.Thread
+	mail        scan.Reader
+	largestFile int64 // that the host takes; 0 for any
+	reviews     map[int]*rowReview
+	passages    []*passage // of the message at hand
 }
 
 var sparePassages = sync.Pool{New: func() any { return new(passage) }}
 
-func newContentReader(t *view.Thread, mail scan.Reader) *contentReader {
-	return &contentReader{thread: t, mail: mail, reviews: map[int]*rowReview{}}
+func newContentReader(t *view.Thread, mail scan.Reader, largestFile int64) *contentReader {
+	return &contentReader{thread: t, mail: mail, largestFile: largestFile, reviews: map[int]*rowReview{}}
 }
 
 // close ends the life of the contents that were last read.
@@ -99,15 +103,19 @@ func (r *contentReader) read(i int) ([]content, error) {
 			return nil, err
 		}
 		c := content{Message: decoded, copy: &row.Copies[n]}
-		files, options := patch.Parse(decoded.Text), mailtext.Options{Anchor: row.Anchor}
+		text := decoded.Text
+		if most := int(r.largestFile / markupRatio); most > 0 && len(text) > most {
+			text, c.clipped = body.Clip(text, most), true
+		}
+		files, options := patch.Parse(text), mailtext.Options{Anchor: row.Anchor}
 		if n > 0 {
 			options.Anchor += "-c" + strconv.Itoa(n+1)
-		} else if reviewed, err := r.review(i, decoded.Text, files); err != nil {
+		} else if reviewed, err := r.review(i, text, files); err != nil {
 			return nil, err
 		} else if reviewed != nil {
 			c.notes, options.QuotedFile = reviewed.notes, reviewed.quotedFile
 		}
-		c.body = r.highlight(decoded.Text, files, options)
+		c.body = r.highlight(text, files, options)
 		for _, a := range decoded.Attachments {
 			attachments++
 			c.files = append(c.files, r.attach(row, attachments, a))
@@ -123,6 +131,10 @@ func (r *contentReader) attach(row *view.Row, number int, a message.Attachment) 
 		Name:      escape(cmp.Or(a.Name, name)),
 		MediaType: escape(a.MediaType), Size: escape(humanize.Bytes(uint64(len(a.Data)))), IsImage: route.IsImage(name),
 	}}
+	file.Packed = r.thread.Layout.Packed
+	if r.largestFile > 0 && int64(len(a.Data)) > r.largestFile {
+		file.LeftOut, file.IsImage = true, false
+	}
 	if file.IsImage || len(a.Text) > shownDiff {
 		return file
 	}

@@ -76,8 +76,8 @@ func (d *draft) surround(key surroundKey) surround {
 const unfoldSlashes = `if(/%2f/i.test(location.pathname))location.replace(location.pathname.replace(/%2f/gi,"/")+location.search+location.hash)`
 
 func newHead(m view.Meta) view.Head {
-	head := view.Head{Title: escape(body.Clip(m.Title, 200)), Description: escape(m.Description), NoIndex: m.NoIndex}
-	if at := strings.IndexByte(m.URL, '@'); at > 0 && strings.Count(m.URL[:at], "/") > 1 {
+	head := view.Head{Title: escape(body.Clip(m.Title, 200)), Description: escape(m.Description), NoIndex: m.NoIndex, Packed: m.Packed}
+	if at := strings.IndexByte(m.URL, '@'); !m.Packed && at > 0 && strings.Count(m.URL[:at], "/") > 1 {
 		head.Script, head.ScriptHash = unfoldSlashes, policyHash(unfoldSlashes)
 	}
 	return head
@@ -93,12 +93,37 @@ func policyHash(code string) view.HTML {
 func (r *Renderer) Forwarder(f view.Forwarder, write Write) error {
 	d := r.newDraft()
 	defer d.discard()
-	return d.store(write, f.Path, "parts/forwarder", &view.Forward{Head: newHead(f.Meta), To: escape(f.To)})
+	page := &view.Forward{Head: newHead(f.Meta), To: escape(f.To)}
+	if f.KeepsAnchor {
+		page.AnchorScript = escape(route.Relative(f.Meta.URL, "static/anchor.js"))
+	}
+	return d.store(write, f.Path, "parts/forwarder", page)
+}
+
+// openerModules are what static/packed/opener.js imports, however indirectly.
+var openerModules = []string{"arrive.js", "resolve.js", "gzip.js", "locate.js", "sha256.js", "packed/pack.js", "packed/show.js"}
+
+// Opener writes the page through which links lead to a month's packed threads.
+func (r *Renderer) Opener(o view.Opener, write Write) error {
+	root := route.Relative(o.URL, "")
+	page := &view.OpenerPart{SiteTitle: escape(r.site.Title), Root: escape(root), Month: escape(o.Month), CustomCSS: r.site.CustomCSS}
+	for _, name := range openerModules {
+		page.Modules = append(page.Modules, escape(root+"static/"+name))
+	}
+	for _, link := range o.Mboxes {
+		page.Mboxes = append(page.Mboxes, view.PartLink{Text: escape(link.Text), URL: escape(link.URL)})
+	}
+	d := r.newDraft()
+	defer d.discard()
+	return d.store(write, o.URL+route.Index, "parts/opener", page)
 }
 
 // NotFound is what 404.html is made from. That is served at any depth, so it
 // carries its style, and the script that finds the site's root.
-type NotFound struct{ Script, Style string }
+type NotFound struct {
+	Script, Style string
+	Packed        bool
+}
 
 // NotFound writes 404.html.
 func (r *Renderer) NotFound(in NotFound, write Write) error {
@@ -111,7 +136,7 @@ func (r *Renderer) NotFound(in NotFound, write Write) error {
 	}
 	d := r.newDraft()
 	defer d.discard()
-	return d.store(write, "404.html", "404.html", &view.NotFound{Site: r.site, BasePath: r.site.BasePath(), Head: d.execute("parts/not-found-head", &head)})
+	return d.store(write, "404.html", "404.html", &view.NotFound{Site: r.site, BasePath: r.site.BasePath(), Packed: in.Packed, Head: d.execute("parts/not-found-head", &head)})
 }
 
 // shellURL is a URL from the site root, in the absolute form that a command needs.

@@ -30,16 +30,16 @@ func (w *threadWriter) panel(d *draft, at route.Page, p *view.Panel, whole bool)
 		part.Versions = append(part.Versions, link)
 	}
 	if p.Previous != "" {
-		part.Changes = view.PartLink{Text: escape(p.Previous), URL: escape(at.Link(p.Head.Permalink + route.Changes))}
+		part.Changes = view.PartLink{Text: escape(p.Previous), URL: escape(at.LinkUnder(p.Head, p.Head.Permalink+route.Changes))}
 	}
 	part.Patches = d.build(func(dst []byte) []byte { return appendPatchRows(dst, at, p.Listed, p.Patch.Anchor) })
 	if p.Partial {
-		part.AllPatches = escape(at.Link(p.Head.ThreadPage))
+		part.AllPatches = escape(at.LinkUnder(p.Head, p.Head.ThreadPage))
 	}
 	if p.Apply.Offered {
 		key := applyKey{p.Head.Anchor, at.Link(p.Apply.ThreadMbox), at.Link(p.Head.Permalink)}
 		if w.applying[key] == "" {
-			w.applying[key] = lasting(d.apply(at, &p.Apply))
+			w.applying[key] = lasting(d.apply(at, p.Head, &p.Apply))
 		}
 		part.Apply = w.applying[key]
 	}
@@ -50,13 +50,14 @@ func (w *threadWriter) panel(d *draft, at route.Page, p *view.Panel, whole bool)
 type applyKey struct{ head, toThread, toHead string }
 
 // apply returns the commands that apply a series.
-func (d *draft) apply(at route.Page, a *view.Apply) template.HTML {
+func (d *draft) apply(at route.Page, head route.Target, a *view.Apply) template.HTML {
 	part := &view.ApplyPart{
-		ThreadMbox: escape(at.Link(a.ThreadMbox)), SeriesURL: d.shellURL(a.SeriesMbox),
+		Packed: a.Packed, HeadMbox: escape(at.LinkUnder(head, a.B4Mbox)),
+		ThreadMbox: escape(at.LinkUnder(head, a.ThreadMbox)), SeriesURL: d.shellURL(a.SeriesMbox),
 		B4Arguments: escape(a.B4Arguments), B4Mbox: d.shellURL(a.B4Mbox), B4Mask: d.shellURL(route.All + "/%s"),
 	}
 	if a.SeriesMbox != "" {
-		part.SeriesMbox = escape(at.Link(a.SeriesMbox))
+		part.SeriesMbox = escape(at.LinkUnder(head, a.SeriesMbox))
 	}
 	return d.execute("parts/apply", part)
 }

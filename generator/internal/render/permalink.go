@@ -12,7 +12,8 @@ import (
 // writePermalink writes the page that the layout has at a message's permalink, if any.
 func (w *threadWriter) writePermalink(i int, contents []content) error {
 	row, layout := &w.thread.Rows[i], w.thread.Layout
-	if !layout.HasPermalinks() || !row.Published() && !row.Removed && row.Parent != view.None {
+	forB4 := layout.HeadForwarders && row.Panel != view.None && w.thread.Panels[row.Panel].IsHead && w.site.Downloads
+	if !layout.HasPermalinks() && !forB4 || !row.Published() && !row.Removed && row.Parent != view.None {
 		return nil
 	}
 	at := route.Page{URL: row.Permalink}
@@ -22,8 +23,8 @@ func (w *threadWriter) writePermalink(i int, contents []content) error {
 	} else if row.Removed {
 		meta.Title = view.RemovedTitle
 	}
-	if layout.Forwarders {
-		return w.Forwarder(view.Forwarder{Path: route.Path(at.URL) + route.Index, Meta: meta, To: at.LinkTo(row.Target)}, w.write)
+	if !layout.MessagePages {
+		return w.Forwarder(view.Forwarder{Path: route.Path(at.URL) + route.Index, Meta: meta, To: at.LinkTo(row.Target), KeepsAnchor: row.Published()}, w.write)
 	}
 	if !row.Published() {
 		return w.Page(&view.AbsentPage{Frame: view.Frame{Meta: meta}, Removed: row.Removed, Thread: at.LinkTo(row.Target)}, w.write)

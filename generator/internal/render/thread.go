@@ -26,7 +26,7 @@ type threadWriter struct {
 
 // Thread writes a thread's pages, and what its layout has at each permalink.
 func (r *Renderer) Thread(t view.Thread, mail scan.Reader, write Write) error {
-	w := threadWriter{Renderer: r, thread: &t, contents: newContentReader(&t, mail), overview: overview{thread: &t, hideIDs: r.site.HideIDs}, write: write, applying: map[applyKey]template.HTML{}}
+	w := threadWriter{Renderer: r, thread: &t, contents: newContentReader(&t, mail, r.site.LargestFile), overview: overview{thread: &t, hideIDs: r.site.HideIDs}, write: write, applying: map[applyKey]template.HTML{}}
 	defer w.contents.close()
 	for i := range t.NestedPages {
 		if err := w.writePage(i+1, false); err != nil {
@@ -135,6 +135,9 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 	if row.Parent != view.None {
 		a.Parent = escape(at.LinkTo(w.thread.Rows[row.Parent].Target))
 	}
+	if w.thread.Layout.Packed && w.site.Downloads {
+		a.Raw = escape(at.Link(row.Permalink + route.Raw))
+	}
 	if row.Hashed && !w.site.HideIDs {
 		a.ID = escape(row.Label)
 	}
@@ -156,7 +159,7 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 // mail describes what every page shows of one copy of a message.
 func (w *threadWriter) mail(d *draft, at route.Page, row *view.Row, contents []content, i int) view.Mail {
 	c := &contents[i]
-	mail := view.Mail{Differs: len(contents) > 1, Number: i + 1, Of: len(contents), Text: c.text(d, at), Attachments: c.attachments(d, at)}
+	mail := view.Mail{Differs: len(contents) > 1, Number: i + 1, Of: len(contents), Clipped: c.clipped, Text: c.text(d, at), Attachments: c.attachments(d, at)}
 	for _, name := range c.copy.Lists[1:] {
 		mail.OtherLists = append(mail.OtherLists, view.PartLink{Text: escape(name), URL: escape(at.Link(route.URL(name + "/")))})
 	}
@@ -197,7 +200,7 @@ func otherThreads(at route.Page, row *view.Row) view.OtherThreads {
 // meta describes a page that is about a published message.
 func (w *threadWriter) meta(at route.Page, row *view.Row, summary string) view.Meta {
 	c := &row.Copies[0]
-	meta := view.Meta{URL: at.URL, Title: c.Subject, List: c.Lists[0], Description: c.Author}
+	meta := view.Meta{URL: at.URL, Title: c.Subject, List: c.Lists[0], Description: c.Author, Packed: w.thread.Layout.Packed}
 	if summary != "" {
 		meta.Description += ": " + summary
 	}

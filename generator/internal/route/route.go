@@ -6,6 +6,7 @@
 package route
 
 import (
+	"cmp"
 	"crypto/sha1" // HyperKitty's URLs are made with it
 	"crypto/sha256"
 	"encoding/base32"
@@ -28,7 +29,6 @@ const (
 	Changes    = "changes/"
 	ListFeed   = "new.atom"
 	ListSeries = "series/"
-	MonthMbox  = "mail.mbox.gz"
 )
 
 // All is the name of the view over every list.
@@ -57,6 +57,22 @@ func FlatThread(folder string, page int) string { return Paged(folder+"t/flat/",
 
 // Month is a list's index of one month.
 func Month(list, month string) string { return list + "/" + month + "/" }
+
+// MonthMail is a list's mail of one month. That has parts after the first only
+// if it may be too large for the host.
+func MonthMail(list, month string, part int) string {
+	if part > 1 {
+		return Month(list, month) + "mail-" + strconv.Itoa(part) + ".mbox.gz"
+	}
+	return Month(list, month) + "mail.mbox.gz"
+}
+
+// Opener is the page through which links lead to a month's packed threads. Its
+// query is the URL to show, with any anchor straight after it.
+func Opener(month string) string { return Month(All, month) + "packed/" }
+
+// CompareMonths orders the names of months by time.
+func CompareMonths(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
 
 // MonthOf names the month of a date.
 func MonthOf(date int64) string { return time.Unix(date, 0).UTC().Format("2006-01") }

@@ -34,6 +34,7 @@ type Reader interface {
 type Store struct {
 	sources   *source.Store
 	gate      *redact.Gate
+	measures  bool     // records get their Sizes
 	charsets  []string // by list
 	listIDs   []string // likewise
 	locations map[Key]location

@@ -31,6 +31,7 @@ type Record struct {
 	Size        int      // bytes of text that a page shows
 	Attachments []int    // the bytes of each
 	Mentions    []uint64 // the [Mention] of each thing in the text that may be a Message-ID
+	Sizes       Sizes
 	Patch       *patch.Facts
 	Removed     bool
 }

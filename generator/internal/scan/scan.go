@@ -50,9 +50,15 @@ type Found struct {
 // A Cache waits for the entries that earlier scans made.
 type Cache func() *state.Table[Entry]
 
+// entrySettings are the settings that every entry depends on.
+type entrySettings struct {
+	privacy  redact.Policy
+	measures bool
+}
+
 // LoadCache starts to read a site's cache of entries.
 func LoadCache(s settings.Settings) Cache {
-	return state.Load[Entry](filepath.Join(s.SiteCacheDir, "records"), s.Privacy, nil)
+	return state.Load[Entry](filepath.Join(s.SiteCacheDir, "records"), entrySettings{s.Privacy, s.HasLimits()}, nil)
 }
 
 // NoCache returns a cache that starts empty.
@@ -75,7 +81,7 @@ type item struct {
 // know. One goroutine splits while the others decode. Beside an error, the
 // result has only the warnings so far.
 func Sources(ctx context.Context, s settings.Settings, cache Cache, report progress.Func) (Mail, error) {
-	mail := Mail{Store: &Store{sources: source.NewStore(s.CacheDir, s.Stdin), gate: redact.New(s.Privacy)}}
+	mail := Mail{Store: &Store{sources: source.NewStore(s.CacheDir, s.Stdin), gate: redact.New(s.Privacy), measures: s.HasLimits()}}
 	for _, list := range s.Lists {
 		mail.Store.charsets = append(mail.Store.charsets, list.Charset)
 		mail.Store.listIDs = append(mail.Store.listIDs, list.ListID)
@@ -158,12 +164,15 @@ func (s *Store) decode(ctx context.Context, batch []item, cache *state.Table[Ent
 		if it.entry = cache.Get(it.key); it.entry != nil {
 			continue
 		}
-		m, _, err := s.parse(it.location, false)
+		m, download, err := s.parse(it.location, s.measures)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
 		if it.entry, err = s.filter(it.location, newEntry(m, s.gate, recent)); err != nil {
 			return err
+		}
+		if s.measures && !it.entry.LeftOut && !it.entry.Record.Removed {
+			it.entry.Record.Sizes = measure(m, download)
 		}
 		cache.Put(it.key, it.entry)
 	}

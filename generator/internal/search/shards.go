@@ -16,6 +16,12 @@ func shardSize(docs int) int {
 	return max(8<<10, int(510*math.Sqrt(float64(docs))))
 }
 
+// Files estimates how many files a segment has, given how many bytes they take.
+func Files(docs, bytes int) int {
+	const filesPerShardSize = 1.6 // with the positions, and since shards are measured before compression
+	return int(filesPerShardSize*float64(bytes)/float64(shardSize(docs))) + docs/rowsPerFile + 3
+}
+
 // A shardWriter cuts a sorted dictionary into files.
 type shardWriter struct {
 	files  *fileSet

@@ -41,6 +41,7 @@ func (c Config) checked() (Config, error) {
 	if err := cmp.Or(
 		checkChoice("layout", c.Layout, route.LayoutNames()...),
 		checkChoice("host", c.Host, host.Names()...),
+		c.checkLimits(),
 		checkChoice("addresses", c.Addresses, "show", "hide", "hide-ids"),
 		checkChoice("headers", c.Headers, "essential", "all"),
 		checkNoBlank("show_addresses", c.ShowAddresses),

@@ -10,6 +10,8 @@ type Config struct {
 	BaseURL       string   `toml:"base_url"`
 	Layout        string   `toml:"layout"`
 	Host          string   `toml:"host"`
+	MaxBytes      string   `toml:"max_bytes"`
+	MaxFiles      int      `toml:"max_files"`
 	Addresses     string   `toml:"addresses"`
 	ShowAddresses []string `toml:"show_addresses"`
 	Headers       string   `toml:"headers"`

@@ -45,6 +45,8 @@ func schemaOf(t reflect.Type, name, header string) schema {
 			keys[key] = `text in straight quotes, like "this"`
 		case reflect.Slice:
 			keys[key] = `a list in brackets, like ["one", "two"]`
+		case reflect.Int:
+			keys[key] = "a whole number without quotes or commas, like 10000"
 		case reflect.Bool:
 			keys[key] = "true or false"
 		case reflect.Struct:

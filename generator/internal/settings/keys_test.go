@@ -28,6 +28,7 @@ func TestEveryKeyReachesSettings(t *testing.T) {
 		"title": `"x"`, "description": `"x"`, "base_url": `"https://example.org/"`, "layout": `"compact"`,
 		"host": `"netlify"`, "addresses": `"hide"`, "show_addresses": `["x"]`, "headers": `"all"`,
 		"search": `false`, "remove": `["x"]`, "remove_from": `["x"]`, "list": `[{name = "x"}]`,
+		"max_bytes": `"1 GB"`, "max_files": `1000`,
 
 		"name": `"x"`, "address": `"dev@example.org"`, "sources": `["../other.mbox"]`, "charset": `"koi8-r"`,
 		"closed": `true`, "old_pipermail": `"x"`, "old_hyperkitty": `"x"`,

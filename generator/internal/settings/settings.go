@@ -21,6 +21,7 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/threadpress/threadpress/generator/internal/host"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/route"
 )
@@ -30,9 +31,11 @@ type Settings struct {
 	Title, Description string
 	// BaseURL is empty or ends in a slash.
 	BaseURL string
-	Layout  route.Layout
-	// Host is empty if the site has no limits to meet.
-	Host string
+	// Layout is route.Auto only if there are limits.
+	Layout route.Layout
+	// Host may be empty. Limits are its limits, or the owner's where those are lower.
+	Host   string
+	Limits host.Footprint
 	// Privacy always has its Addresses filled in.
 	Privacy redact.Policy
 	Search  bool
@@ -56,6 +59,9 @@ type Settings struct {
 	// Warnings tell of what is allowed but probably not meant.
 	Warnings []string
 }
+
+// HasLimits reports whether there is anything that the site must fit.
+func (s Settings) HasLimits() bool { return s.Limits != host.Footprint{} }
 
 // ListNames returns the name of each list.
 func (s Settings) ListNames() []string {
@@ -110,13 +116,17 @@ func (c Config) Resolve() (Settings, error) {
 	if len(lists) == 1 {
 		defaultTitle = lists[0].Title
 	}
-	layout, _ := route.LayoutNamed(cmp.Or(c.Layout, route.Full.Name))
+	layout, limits := route.LayoutNamed(c.Layout), c.limits()
+	if layout == route.Auto && limits == (host.Footprint{}) {
+		layout = route.Full
+	}
 	return Settings{
 		Title:       cmp.Or(c.Title, defaultTitle),
 		Description: c.Description,
 		BaseURL:     c.BaseURL,
 		Layout:      layout,
 		Host:        c.Host,
+		Limits:      limits,
 		Privacy: redact.Policy{
 			Addresses:     cmp.Or(c.Addresses, "show"),
 			ShowAddresses: c.ShowAddresses,

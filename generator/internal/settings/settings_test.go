@@ -87,7 +87,7 @@ func TestLoadSaysWhereAndWhat(t *testing.T) {
 		"title = 'T\xf6pferei'":                        `save the file as UTF-8`,
 		"[[list]]\nsources = [\"C:\\mail\"]":           `write paths with /`,
 		"title = 'a'\ntitle = 'b'":                     `site.toml:2: `,
-		"# a comment\nlayout = 'tiny'":                 `site.toml:2: unknown layout "tiny"; use full, compact or minimal`,
+		"# a comment\nlayout = 'tiny'":                 `site.toml:2: unknown layout "tiny"; use auto, full, compact, minimal or packed`,
 		"addresses = 'hidden'":                         `use show, hide or hide-ids`,
 		"base_url = 'example.org'":                     `site.toml:1: the base URL`,
 		"remove_from = ['']":                           `remove_from has an empty entry`,

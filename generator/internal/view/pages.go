@@ -9,6 +9,7 @@ type Meta struct {
 	List               string // that the page belongs to, if any
 	Feed               string // from the site root
 	NoIndex            bool
+	Packed             bool // a script shows it, and gives it its pictures
 }
 
 // A Frame is what every page's template gets. Its maker sets Meta, and package
@@ -40,6 +41,7 @@ type Surround struct {
 type NotFound struct {
 	Site     Site
 	BasePath string
+	Packed   bool // some threads are shown only by its script
 	Head     template.HTML
 }
 
@@ -177,6 +179,7 @@ type ListRow struct {
 	Messages, Threads int
 	Latest            string
 	Months            []string
+	Mail              []Link // each file of its monthly mail, from the site root
 	Source            string // the argument that builds it from a mirror of its mail
 }
 

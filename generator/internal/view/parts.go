@@ -17,7 +17,7 @@ type PartLink struct{ Text, URL HTML }
 // Head is the data of head.html.
 type Head struct {
 	Title, Description, SiteTitle HTML
-	NoIndex                       bool
+	NoIndex, Packed               bool
 	Canonical, Feed               HTML
 	// A page may carry one script and one style sheet, which its policy names by their hashes.
 	Script                template.JS
@@ -27,8 +27,17 @@ type Head struct {
 
 // Forward is the data of forwarder.html.
 type Forward struct {
-	Head Head
-	To   HTML
+	Head         Head
+	To           HTML
+	AnchorScript HTML // carries an anchor over, if there can be one
+}
+
+// OpenerPart is the data of opener.html.
+type OpenerPart struct {
+	SiteTitle, Root, Month HTML
+	CustomCSS              bool
+	Modules                []HTML // that its script needs, so that all load at once
+	Mboxes                 []PartLink
 }
 
 // Article is the data of article.html: a message on its thread's page.
@@ -41,6 +50,7 @@ type Article struct {
 	Permalink             HTML
 	ScriptedPermalink     HTML // from the site root, where a script must make the link
 	Parent                HTML
+	Raw                   HTML // where the message has no page to offer that
 	ID                    HTML // where the permalink does not spell it
 	Copies                []Mail
 }
@@ -49,6 +59,7 @@ type Article struct {
 type Mail struct {
 	Differs           bool // it is one of several copies that really differ
 	Number, Of        int
+	Clipped           bool // the text is too long for the host, and only its start is shown
 	HasRaw            bool
 	From, To, Cc      Addresses
 	Subject, Date, ID HTML
@@ -70,6 +81,8 @@ type Addresses struct {
 // An Attachment is a file of a [Mail].
 type Attachment struct {
 	URL, Name, MediaType, Size HTML
+	Packed                     bool // a script fetches it
+	LeftOut                    bool // it is too large for the host
 	IsImage, IsDiff            bool
 	Text                       HTML // empty if it is not shown
 }
@@ -99,6 +112,8 @@ type PanelPart struct {
 
 // ApplyPart is the data of apply.html.
 type ApplyPart struct {
+	Packed                 bool
+	HeadMbox               HTML
 	SeriesMbox, ThreadMbox HTML
 	// These are for a shell.
 	SeriesURL, B4Mbox, B4Mask ShellURL

@@ -25,8 +25,10 @@ type Site struct {
 	Search             bool
 	Downloads          bool // false when addresses are hidden: no raw mail, no replying
 	ThreadFeeds        bool // every thread has a feed
+	Mixed              bool // older threads may have a smaller layout than newer ones
 	HideIDs            bool
 	CustomCSS          bool
+	LargestFile        int64 // the bytes that the host takes in one file; 0 for any
 }
 
 // List returns the list of that name, or nil.

@@ -94,6 +94,7 @@ type Tag struct {
 // Apply says how a series can be applied. Its URLs are from the site root.
 type Apply struct {
 	Offered    bool
+	Packed     bool   // its files can be saved from a browser, and not fetched
 	SeriesMbox string // for git am; empty if there is none
 	ThreadMbox string // of the whole thread
 	// B4Arguments follow "b4 am", and are empty if b4 would take the wrong mail.
@@ -126,4 +127,12 @@ type Forwarder struct {
 	Path string
 	Meta Meta
 	To   string // ready to use
+	// KeepsAnchor lets an anchor within the message take the place of To's.
+	KeepsAnchor bool
+}
+
+// An Opener is the page through which links lead to a month's packed threads.
+type Opener struct {
+	URL, Month string
+	Mboxes     []Link
 }
