@@ -76,7 +76,10 @@ func (f *folder) close() {
 		_ = os.RemoveAll(f.work())
 	}
 	_ = f.lock.Unlock()
-	_ = os.Remove(f.dir)
+	// Remove spares a folder that holds anything, but not a link to one.
+	if info, err := os.Lstat(f.dir); err == nil && info.IsDir() {
+		_ = os.Remove(f.dir)
+	}
 }
 
 // begin clears away what an earlier transfer left.

@@ -144,3 +144,12 @@ func TestASecondFetchIsRefused(t *testing.T) {
 	startTransfer(t, dir, quick())
 	mustFail(t, update(t, dir, sampleURL, quick()).Err, "another fetch")
 }
+
+func TestAFolderMayBeALink(t *testing.T) {
+	link := filepath.Join(t.TempDir(), "kiln-dev")
+	if err := os.Symlink(t.TempDir(), link); err != nil {
+		t.Skip(err)
+	}
+	mustCommit(t, startTransfer(t, link, quick(), 1))
+	mustHold(t, link, 1)
+}
