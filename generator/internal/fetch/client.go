@@ -23,7 +23,6 @@ type client struct {
 	// anonymous keeps the password back even when the server asks for it.
 	anonymous      bool
 	user, password string // once the server has asked
-	asked          bool
 }
 
 func newClient(r *remote) *client {
@@ -150,12 +149,10 @@ func (c *client) send(ctx context.Context, method string, u *url.URL, header htt
 	if !c.isOwn(u) {
 		return nil, fmt.Errorf("%q is not on the server that you named", u.Redacted())
 	}
-	if c.asked {
-		if err := c.pause(ctx); err != nil {
-			return nil, err
-		}
+	// The first request waits too, since it may follow the last of another list.
+	if err := c.pause(ctx); err != nil {
+		return nil, err
 	}
-	c.asked = true
 	bare := *u
 	bare.User = nil
 	request, err := retryablehttp.NewRequestWithContext(ctx, method, bare.String(), body)

@@ -1,8 +1,12 @@
 package fetch
 
 import (
+	"context"
+	"errors"
 	"maps"
+	"net"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -113,6 +117,24 @@ func TestAFirstFetchThatFailsLeavesNoFolder(t *testing.T) {
 	mustFail(t, update(t, dir, s.URL+"/gone/", quick()).Err, "404")
 	if _, err := os.Stat(dir); err == nil {
 		t.Errorf("%s was made", dir)
+	}
+}
+
+// A run with nothing new may make one request for each of a server's lists.
+func TestTheFirstRequestOfAListWaitsToo(t *testing.T) {
+	server, o := httptest.NewUnstartedServer(nil), quick()
+	server.Config.ConnState = func(net.Conn, http.ConnState) { t.Error("the server was asked without a pause") }
+	server.Start()
+	defer server.Close()
+	o.LoopbackPause = time.Hour
+	for _, scheme := range []string{"http", "nntp", "imap"} {
+		ctx, stop := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		defer stop()
+		for _, got := range Update(ctx, List{Dir: t.TempDir(), Given: []string{scheme + "://" + server.Listener.Addr().String() + "/dev"}}, o) {
+			if !errors.Is(got.Err, context.DeadlineExceeded) {
+				t.Errorf("%s: got the error %v", scheme, got.Err)
+			}
+		}
 	}
 }
 

@@ -46,6 +46,10 @@ func (r *remote) tlsConfig() *tls.Config {
 // dial connects to the URL's host, with TLS if its scheme says so. A read or
 // write fails when the server stalls, and the connection closes when ctx ends.
 func (r *remote) dial(ctx context.Context) (net.Conn, error) {
+	// Each list has a connection of its own, and a server may have hundreds.
+	if err := r.pause(ctx); err != nil {
+		return nil, err
+	}
 	dialer := net.Dialer{Timeout: r.Stall}
 	address := net.JoinHostPort(r.url.Hostname(), cmp.Or(r.url.Port(), defaultPorts[r.url.Scheme]))
 	plain, err := dialer.DialContext(ctx, "tcp", cmp.Or(r.dialInstead, address))
