@@ -52,7 +52,7 @@ func Find(ctx context.Context, address string, o Options) ([]Found, warning.Set,
 	// An entry in .netrc must not bring private lists into a site unasked.
 	s.anonymous = u.User == nil
 	if err = s.visit(ctx, u, 0); err == nil && len(s.found) == 0 {
-		err = errors.New("no public list was found there; give the address of a list's archive, or of a page that links to the archives")
+		err = errors.New("no public list was found there, or it is behind a check for robots or a login page; give the address of a list's archive, or of a page that links to the archives")
 	}
 	if err != nil {
 		return nil, s.warnings, fmt.Errorf("%s: %w", u, cmp.Or(ctx.Err(), err))
@@ -72,7 +72,11 @@ func Find(ctx context.Context, address string, o Options) ([]Found, warning.Set,
 func (s *search) visit(ctx context.Context, u *url.URL, depth int) error {
 	s.seen[strings.TrimSuffix(u.Path, "/")] = true
 	s.report()
-	f, err := s.identify(ctx, u, depth == 0)
+	identify := s.identifyPage
+	if depth == 0 {
+		identify = s.identify
+	}
+	f, err := identify(ctx, u)
 	if root, ok := strings.CutSuffix(folderOf(u).Path, "/pipermail/"); ok && (isAbsent(err) || err == nil && f.kind == "" && len(s.leads(f.page)) == 0) {
 		// Many servers have no index here, and name their lists only on Mailman's own page.
 		for _, page := range []string{"/mailman/listinfo", "/cgi-bin/mailman/listinfo"} {
@@ -95,13 +99,15 @@ func (s *search) visit(ctx context.Context, u *url.URL, depth int) error {
 	case f.kind == kindPonyMail && f.front:
 		more, err = s.ponyMailLists(ctx, f.url)
 	case f.kind == kindPonyMail:
-		more = []Found{{Name: NameOf(f.url), URL: f.url.String(), Address: ponyMailAddress(f.url)}}
+		more = []Found{{Name: nameAt(f.url), URL: f.url.String(), Address: ponyMailAddress(f.url)}}
 	case f.kind == kindPipermail:
 		more = []Found{s.pipermailFound(ctx, f.page)}
 	case f.kind == kindMboxIndex, f.kind == kindMbox && depth == 0:
-		more = []Found{{Name: NameOf(f.url), URL: f.url.String()}}
+		more = []Found{{Name: nameAt(f.url), URL: f.url.String()}}
 	case depth == 0 || isFrontPage(f.url.Path):
 		err = s.follow(ctx, f.page, depth)
+	case pipermailDir.MatchString(u.Path):
+		err = s.failure(u, notAsked("Pipermail's index"))
 	}
 	s.found = append(s.found, more...)
 	return err
@@ -119,6 +125,15 @@ var (
 	listInfoPage = regexp.MustCompile(`^(.*?)(?:/cgi-bin)?(?:/mailman)?/listinfo/([^/]+)/?$`)
 )
 
+// archiveOfListInfo returns the path of the archive that goes with a list's page in Mailman 2, or "".
+func archiveOfListInfo(page string) string {
+	m := listInfoPage.FindStringSubmatch(page)
+	if m == nil {
+		return ""
+	}
+	return m[1] + "/pipermail/" + m[2] + "/"
+}
+
 // leads returns the paths that a page of no known kind gives for archives: its
 // subfolders, and its links to Mailman's pages.
 func (s *search) leads(p page) []string {
@@ -129,12 +144,12 @@ func (s *search) leads(p page) []string {
 	_, links := p.parse()
 	for _, l := range links {
 		to := l.url.Path
-		switch archive, info := pipermailDir.FindStringSubmatch(to), listInfoPage.FindStringSubmatch(to); {
+		switch archive, info := pipermailDir.FindStringSubmatch(to), archiveOfListInfo(to); {
 		case l.asset || !s.isOwn(l.url) || strings.HasSuffix(to, ".mbox/"): // Mailman's own mbox may hold mail that was taken down
 		case archive != nil:
 			leads[archive[1]+"/"] = true
-		case info != nil:
-			leads[info[1]+"/pipermail/"+info[2]+"/"] = true
+		case info != "":
+			leads[info] = true
 		case listInfoPage.MatchString(p.url.Path): // one list's page also links to that of all
 		case isFrontPage(to) && !strings.HasPrefix(dir, to), strings.HasSuffix(to, "/") && to != dir && strings.TrimSuffix(dir, "/") == strings.TrimSuffix(path.Dir(path.Clean(to)), "/"):
 			leads[to] = true
@@ -153,7 +168,9 @@ func (s *search) follow(ctx context.Context, p page, depth int) error {
 			return fmt.Errorf("it leads to over %d pages; give the address of one list", maxLists)
 		}
 		err := s.visit(ctx, &url.URL{Scheme: p.url.Scheme, Host: p.url.Host, Path: lead}, depth+1)
-		if _, moved := errors.AsType[redirectError](err); moved || statusOf(err)/100 == 4 && statusOf(err) != http.StatusTooManyRequests {
+		// A server that is busy or down would leave out good lists, so that ends the search.
+		_, moved := errors.AsType[redirectError](err)
+		if code := statusOf(err); moved || errors.Is(err, errNotAsked) || code/100 == 4 && code != http.StatusTooManyRequests || code == http.StatusInternalServerError {
 			s.warnings.Add("not a public archive, and left out", err.Error())
 		} else if err != nil {
 			return err
@@ -201,14 +218,14 @@ func (s *search) inboxes(ctx context.Context, f finding) (found []Found, err err
 
 func hyperKittyFound(list *url.URL) Found {
 	_, address := hyperKittyList(list)
-	return Found{Name: NameOf(list), URL: list.String(), Address: address, OldHyperKitty: strings.Trim(list.Path, "/")}
+	return Found{Name: nameAt(list), URL: list.String(), Address: address, OldHyperKitty: strings.Trim(list.Path, "/")}
 }
 
 // pipermailFound describes an archive. Only a message's page has the list's
 // address, so it looks for one in the newest few volumes.
 func (s *search) pipermailFound(ctx context.Context, index page) Found {
 	dir := folderOf(index.url)
-	f := Found{Name: NameOf(dir), URL: dir.String(), OldPipermail: strings.Trim(dir.Path, "/")}
+	f := Found{Name: nameAt(dir), URL: dir.String(), OldPipermail: strings.Trim(dir.Path, "/")}
 	title, _ := index.parse()
 	if m := pipermailTitle.FindStringSubmatch(title); m != nil {
 		f.Title = m[1]
@@ -246,7 +263,17 @@ func (s *search) pipermailFound(ctx context.Context, index page) Found {
 }
 
 // NameOf returns what the list at u is probably called, without asking the server.
+// u may be that of a page in its archive.
 func NameOf(u *url.URL) string {
+	_, address := hyperKittyList(u)
+	if archive := archiveAbove(u); archive != nil && address+ponyMailAddress(u) == "" && strings.HasPrefix(u.Scheme, "http") {
+		u = archive
+	}
+	return nameAt(u)
+}
+
+// nameAt is NameOf for the URL of the archive itself.
+func nameAt(u *url.URL) string {
 	_, address := hyperKittyList(u)
 	if address = cmp.Or(address, ponyMailAddress(u)); address != "" {
 		local, _, _ := strings.Cut(address, "@")

@@ -42,7 +42,7 @@ func fetchHTTP(ctx context.Context, t *transfer) error {
 	}
 	if w.head.Kind == "" {
 		t.progress(0, 0)
-		found, err := w.client.identify(ctx, t.url, true)
+		found, err := w.client.identify(ctx, t.url)
 		if err != nil {
 			return err
 		}

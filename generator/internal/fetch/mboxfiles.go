@@ -32,7 +32,8 @@ var (
 // mboxesIn returns what an index says of each mbox in its folder.
 func mboxesIn(index page) map[string]string {
 	files := index.files()
-	maps.DeleteFunc(files, func(name, _ string) bool { return !isMboxName(name) })
+	// Each message's page in public-inbox links to its thread as t.mbox.gz.
+	maps.DeleteFunc(files, func(name, _ string) bool { return !isMboxName(name) || name == "t.mbox.gz" })
 	return files
 }
 

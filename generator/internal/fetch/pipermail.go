@@ -53,6 +53,11 @@ func volumesIn(index page) []volume {
 	return slices.SortedFunc(maps.Values(byName), func(a, b volume) int { return cmp.Or(b.start.Compare(a.start), cmp.Compare(a.name, b.name)) })
 }
 
+func isVolumeName(name string) bool {
+	start, _ := pipermail.VolumeStart(name)
+	return !start.IsZero()
+}
+
 func isPipermailIndex(p page) bool {
 	return len(volumesIn(p)) > 0 || bytes.Contains(p.data, []byte("No messages have been posted to this list yet"))
 }

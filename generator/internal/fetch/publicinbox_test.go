@@ -73,6 +73,17 @@ func mustDelete(t *testing.T, dir, url string, added, deleted int) {
 	}
 }
 
+func TestAPageOfPublicInboxStandsForItsList(t *testing.T) {
+	t.Parallel()
+	i := serveInbox(newNewsInbox(t, 0))
+	i.change("add", inventedMail(1, 2)...)
+	list := Found{Name: "dev", URL: i.url, Description: "public inbox for dev@lists.example.org", Address: "dev@lists.example.org"}
+	for _, page := range []string{"1@example.org", "1@example.org/", "1@example.org/T/#u", "new.html", "new.atom", "?q=firing", "_/text/mirror/", "0", "git/0.git"} {
+		mustFind(t, i.url+page, list)
+	}
+	mustAdd(t, t.TempDir(), i.url+"1@example.org/", 2)
+}
+
 func TestPublicInboxFollowsEpochsDeletionsAndPurges(t *testing.T) {
 	t.Parallel()
 	i, dir := serveInbox(newNewsInbox(t, 0)), t.TempDir()
