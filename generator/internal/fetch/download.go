@@ -140,6 +140,18 @@ func (m *megabytes) Write(b []byte) (int, error) {
 	return len(b), nil
 }
 
+// addExport stages the mail that a server makes anew for each request, and
+// returns how many messages that has.
+func (w web) addExport(ctx context.Context, u *url.URL, mayBeEmpty bool) (int, error) {
+	d, err := w.download(ctx, u, version{}, w.DownloadBytes)
+	if err != nil {
+		return 0, err
+	} else if d.empty && !mayBeEmpty {
+		return 0, w.client.failure(u, notAsked("mail"))
+	}
+	return w.addAll(ctx, d)
+}
+
 // addAll stages the mail of a download, in any format that a source can have,
 // and returns how many messages it has. A download with none is an error, unless it is empty.
 func (w web) addAll(ctx context.Context, d download) (count int, err error) {
@@ -168,7 +180,11 @@ func (w web) addAll(ctx context.Context, d download) (count int, err error) {
 	case errors.Is(err, source.ErrNoMail):
 		return 0, w.client.failure(d.url, notAsked("mail"))
 	}
-	return 0, w.client.failure(d.url, errors.New(strings.TrimPrefix(err.Error(), d.path+": ")))
+	// With a part of the file staged, the transfer must stop, which drops that.
+	if err = errors.New(strings.TrimPrefix(err.Error(), d.path+": ")); count == 0 {
+		err = damagedError{err}
+	}
+	return 0, w.client.failure(d.url, err)
 }
 
 // isEmptyGzip reports whether a file is nothing, compressed, as is the export of a quiet month.

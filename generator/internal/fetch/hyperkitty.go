@@ -28,6 +28,14 @@ type hyperKittyState struct {
 	// many more that was than were held when every month had been exported.
 	Count int `json:"count,omitempty"`
 	Gap   int `json:"gap,omitempty"`
+	// Failed has the exports that were passed over, and are asked for again in each run.
+	Failed []period `json:"failed,omitempty"`
+}
+
+// A period is the time from Start up to End. Either may be zero, for no bound.
+type period struct {
+	Start time.Time `json:"start,omitzero"`
+	End   time.Time `json:"end,omitzero"`
 }
 
 const monthLayout = "2006-01"
@@ -76,36 +84,63 @@ func (w web) hyperKitty(ctx context.Context) error {
 			return err
 		}
 	}
-	if state.Whole && count > 0 && count == state.Count {
-		return w.commit(state)
+	var failed setbacks
+	earlier := slices.Clone(state.Failed)
+	if !state.Whole || count == 0 || count != state.Count {
+		if err := w.exportNew(ctx, &state, count, &failed); err != nil {
+			return err
+		}
+		if state.Count, state.Month = cmp.Or(count, state.Count), ""; !newest.IsZero() {
+			state.Month = newest.Format(monthLayout)
+		}
 	}
+	if err := w.commit(state); err != nil {
+		return err
+	}
+	for _, p := range earlier {
+		before := w.added
+		if _, err := w.exportOrPass(ctx, &state, p, &failed); err != nil {
+			return err
+		}
+		if state.Paged {
+			state.Gap -= w.added - before // the gap included this mail
+		}
+		if err := w.commit(state); err != nil {
+			return err
+		}
+	}
+	return failed.err()
+}
+
+// exportNew takes the last two months, and goes month by month where that is not enough.
+func (w web) exportNew(ctx context.Context, state *hyperKittyState, count int, failed *setbacks) error {
 	if err := w.mail.load(); err != nil {
 		return err
 	}
 	if state.Whole {
-		var start time.Time
+		var recent period
+		before := ""
 		if month, err := time.Parse(monthLayout, state.Month); err == nil {
-			start = month.AddDate(0, -1, 0)
+			recent.Start, before = month.AddDate(0, -1, 0), month.AddDate(0, -2, 0).Format(monthLayout)
 		}
-		if err := w.export(ctx, start, time.Time{}); err != nil {
+		switch err := w.export(ctx, recent); {
+		case isOfOneFile(err):
+			state.Whole, state.Month = false, before
+		case err != nil:
 			return err
-		}
-		if count > 0 && count-len(w.mail.held) > state.Gap {
+		case count > 0 && count-len(w.mail.held) > state.Gap:
 			state.Whole, state.Month = false, ""
+		default:
+			return nil
 		}
 	}
-	if !state.Whole {
-		if err := w.exportMonths(ctx, &state); err != nil {
-			return err
-		}
-		if state.Whole = true; count > 0 {
-			state.Gap = count - len(w.mail.held)
-		}
+	if err := w.exportMonths(ctx, state, failed); err != nil {
+		return err
 	}
-	if state.Count, state.Month = cmp.Or(count, state.Count), ""; !newest.IsZero() {
-		state.Month = newest.Format(monthLayout)
+	if state.Whole = true; count > 0 {
+		state.Gap = count - len(w.mail.held)
 	}
-	return w.commit(state)
+	return nil
 }
 
 // hyperKittyCount returns the size of one of the API's collections, or 0 if it does not tell.
@@ -121,7 +156,7 @@ func (w web) hyperKittyCount(ctx context.Context, collection string) (int, error
 
 // exportMonths takes each month after state.Month, since a server gives up on a
 // large export. The first range has no start and the last no end.
-func (w web) exportMonths(ctx context.Context, state *hyperKittyState) error {
+func (w web) exportMonths(ctx context.Context, state *hyperKittyState, failed *setbacks) error {
 	overview, err := w.client.page(ctx, w.archive)
 	if err != nil {
 		return err
@@ -144,37 +179,49 @@ func (w web) exportMonths(ctx context.Context, state *hyperKittyState) error {
 	ends = slices.Compact(ends)
 	for i, end := range ends {
 		w.progressOf("months", i, len(ends))
-		if err := w.export(ctx, start, end); err != nil {
+		exported, err := w.exportOrPass(ctx, state, period{start, end}, failed)
+		if err != nil {
 			return err
 		}
-		start, state.Month = end, end.AddDate(0, -1, 0).Format(monthLayout)
+		if start, state.Month = end, end.AddDate(0, -1, 0).Format(monthLayout); !exported {
+			continue // the record changes only once the server has sent something
+		}
 		if err := w.commit(state); err != nil {
 			return err
 		}
 	}
-	return w.export(ctx, start, time.Time{})
+	if err := w.export(ctx, period{Start: start}); err != nil {
+		return cmp.Or(failed.note(err), failed.err())
+	}
+	return nil
 }
 
-// export stages the mail from start up to end. Either may be zero.
-func (w web) export(ctx context.Context, start, end time.Time) error {
+// exportOrPass is export, but keeps a period in state.Failed for as long as it fails.
+func (w web) exportOrPass(ctx context.Context, state *hyperKittyState, p period, failed *setbacks) (exported bool, stop error) {
+	err := w.export(ctx, p)
+	at := slices.IndexFunc(state.Failed, func(known period) bool { return known.Start.Equal(p.Start) && known.End.Equal(p.End) })
+	if err != nil && at < 0 {
+		state.Failed = append(state.Failed, p)
+	} else if err == nil && at >= 0 {
+		state.Failed = slices.Delete(state.Failed, at, at+1)
+	}
+	return err == nil, failed.note(err)
+}
+
+// export stages the mail of a period.
+func (w web) export(ctx context.Context, p period) error {
 	query := url.Values{}
-	for key, day := range map[string]time.Time{"start": start, "end": end} {
+	for key, day := range map[string]time.Time{"start": p.Start, "end": p.End} {
 		if !day.IsZero() {
 			query.Set(key, day.Format(time.DateOnly))
 		}
 	}
 	_, address := hyperKittyList(w.archive)
 	u := under(w.archive, "export/"+address+".mbox.gz", query)
-	d, err := w.download(ctx, u, version{}, w.DownloadBytes)
-	switch {
-	case statusOf(err) == http.StatusBadRequest:
+	_, err := w.addExport(ctx, u, false) // a quiet month is still a gzip file
+	if statusOf(err) == http.StatusBadRequest {
 		return w.client.failure(u, errors.New("this HyperKitty has its export turned off; ask its owner for an mbox, or subscribe a mailbox and fetch that over IMAP"))
-	case err != nil:
-		return err
-	case d.empty: // a quiet month is still a gzip file
-		return w.client.failure(u, notAsked("mail"))
 	}
-	_, err = w.addAll(ctx, d)
 	return err
 }
 

@@ -54,7 +54,7 @@ func (w web) mboxFiles(ctx context.Context) error {
 		}
 	}
 	names := slices.Sorted(maps.Keys(listed))
-	var failed []error
+	var failed setbacks
 	for i, name := range names {
 		w.progressOf("files", i, len(names))
 		held, known := state.Files[name]
@@ -62,6 +62,7 @@ func (w web) mboxFiles(ctx context.Context) error {
 		// open unless the index gives a date or size, which would change.
 		now := mboxFile{held.version, listed[name], i >= len(names)-2 || !isMonthName(name) && len(listed[name]) <= len(name)}
 		if known && !held.Open && !now.Open && held.Listed == now.Listed {
+			failed.skip()
 			continue
 		}
 		u := w.archive
@@ -73,13 +74,16 @@ func (w web) mboxFiles(ctx context.Context) error {
 		if err == nil {
 			_, err = w.addAll(ctx, d)
 		}
-		switch {
-		case w.added == before && (isAbsent(err) || errors.Is(err, errNotAsked)) && len(failed) < 2:
-			failed = append(failed, err) // one bad file must not keep the later ones back
+		unchanged := errors.Is(err, errUnchanged)
+		if unchanged {
+			err = nil
+		}
+		if stop := failed.note(err); stop != nil {
+			return stop
+		} else if err != nil {
 			continue
-		case err != nil && !errors.Is(err, errUnchanged):
-			return errors.Join(append(failed, err)...)
-		case err == nil && (!known || w.added > before || !d.isRecent()):
+		}
+		if !unchanged && (!known || w.added > before || !d.isRecent()) {
 			now.version = d.version
 		}
 		state.Files[name] = now
@@ -87,8 +91,8 @@ func (w web) mboxFiles(ctx context.Context) error {
 			return err
 		}
 	}
-	if failed != nil {
-		return errors.Join(failed...)
+	if err := failed.err(); err != nil {
+		return err
 	}
 	return w.commit(state)
 }

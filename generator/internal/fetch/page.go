@@ -62,7 +62,7 @@ func gunzip(data []byte, limit int64) ([]byte, error) {
 			data, err = io.ReadAll(io.LimitReader(r, limit+1))
 		}
 		if err != nil {
-			return nil, errors.New("the compressed reply is cut short or damaged; fetch again later")
+			return nil, damagedError{errors.New("the compressed reply is cut short or damaged; fetch again later")}
 		} else if int64(len(data)) > limit {
 			return nil, tooLarge(limit)
 		}

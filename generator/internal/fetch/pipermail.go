@@ -78,6 +78,7 @@ func (w web) pipermail(ctx context.Context) error {
 	dir, volumes := folderOf(index.url), volumesIn(index)
 	// A volume that was missing may be back. Each run tries one, so that many cost no more.
 	var unfinished []string
+	var failed setbacks
 	retried, opened := "", 0
 	if missing := slices.DeleteFunc(slices.Clone(volumes), func(v volume) bool {
 		held, known := state.Volumes[v.name]
@@ -94,21 +95,25 @@ func (w web) pipermail(ctx context.Context) error {
 			opened++
 		}
 		if !known || open || held.Open || held.Listed != v.listed || v.name == retried {
-			if held, err = w.updateVolume(ctx, dir, v.name, held); err != nil {
-				return err
+			now, err := w.updateVolume(ctx, dir, v.name, held)
+			if stop := failed.note(err); stop != nil {
+				return stop
+			} else if err == nil {
+				now.Listed, now.Open = v.listed, open
+				state.Volumes[v.name] = now
+				if err := w.commit(state); err != nil {
+					return err
+				}
 			}
-			held.Listed, held.Open = v.listed, open
-			state.Volumes[v.name] = held
-			if err := w.commit(state); err != nil {
-				return err
-			}
+		} else {
+			failed.skip()
 		}
-		if held.Unfinished {
+		if state.Volumes[v.name].Unfinished {
 			unfinished = append(unfinished, v.name)
 		}
 	}
 	for i, name := range unfinished {
-		err := w.finishVolume(ctx, dir, name, func(stored int) error {
+		finished, err := w.finishVolume(ctx, dir, name, &failed, func(stored int) error {
 			if w.progressOf("volumes' attachments and pages", i, len(unfinished)); stored%filesInCommit != 0 {
 				return nil
 			}
@@ -118,11 +123,14 @@ func (w web) pipermail(ctx context.Context) error {
 			return err
 		}
 		held := state.Volumes[name]
-		held.Unfinished = false
+		held.Unfinished = !finished
 		state.Volumes[name] = held
 		if err := w.commit(state); err != nil {
 			return err
 		}
+	}
+	if err := failed.err(); err != nil {
+		return err
 	}
 	return w.commit(state)
 }
@@ -145,6 +153,11 @@ func (w web) updateVolume(ctx context.Context, dir *url.URL, name string, held v
 			return held, nil
 		case errors.Is(err, errNotAsked):
 			wrong = cmp.Or(wrong, err)
+		case err == nil && len(text) == 0:
+			// A volume whose mail was all taken down is left empty. It counts as missing.
+			if held.File != "" {
+				wrong = cmp.Or(wrong, w.client.failure(under(dir, file, nil), notAsked("mail")))
+			}
 		case err == nil:
 			changed, err := w.storeVolume(name, text)
 			if changed || held.File != file || !now.isRecent() {
@@ -181,7 +194,7 @@ func (w web) volumeText(ctx context.Context, u *url.URL, held version) ([]byte, 
 	if text, err = gunzip(text, limit); err != nil {
 		return nil, held, w.client.failure(u, err)
 	}
-	if kind, _ := mbox.Sniff(text[:min(len(text), mbox.Lookahead)]); kind != mbox.Mailbox && kind != mbox.Headless {
+	if kind, _ := mbox.Sniff(text[:min(len(text), mbox.Lookahead)]); len(text) > 0 && kind != mbox.Mailbox && kind != mbox.Headless {
 		return nil, held, w.client.failure(u, notAsked("mail"))
 	}
 	d.End = "" // the text is compared whole

@@ -22,54 +22,70 @@ import (
 var isAttachmentPath = regexp.MustCompile(`^attachments/\d{8}/\w{1,64}/[^/.\x00-\x1f][^/\x00-\x1f]{0,199}$`).MatchString
 
 // finishVolume stages the attachments and pages of a volume that are not yet
-// held, and calls each with their count after every one.
-func (w web) finishVolume(ctx context.Context, dir *url.URL, name string, each func(stored int) error) error {
+// held, and calls each with their count after every one. It reports whether
+// there is none left to ask for again.
+func (w web) finishVolume(ctx context.Context, dir *url.URL, name string, failed *setbacks, each func(stored int) error) (finished bool, err error) {
 	text, err := w.storedVolume(name)
 	if err != nil {
-		return err
+		return false, err
 	}
 	wanted := slices.DeleteFunc(pipermail.AttachmentPaths(text), func(file string) bool { return !isAttachmentPath(file) })
 	pages, err := w.pagesOf(ctx, dir, name)
-	if err != nil {
-		return err
+	if stop := failed.note(err); stop != nil {
+		return false, stop
 	}
+	finished = err == nil
 	stored := 0
 	for _, file := range append(wanted, pages...) {
-		target := filepath.Join(w.origin.Folder, file)
-		if _, err := os.Stat(w.folder.current(target)); err == nil || !filepath.IsLocal(target) {
-			continue
+		isNew, err := w.addFile(ctx, dir, file)
+		if stop := failed.note(err); stop != nil {
+			return false, stop
 		}
-		u := under(dir, file, nil)
-		p, err := w.client.get(ctx, u, w.MessageBytes)
-		if _, moved := errors.AsType[redirectError](err); moved || isAbsent(err) || errors.Is(err, errTooLarge) {
-			// If the index is refused too, it is this program that is barred, and for now.
-			if statusOf(err) == http.StatusForbidden {
-				if _, err := w.client.page(ctx, w.archive); err != nil {
-					return err
-				}
+		if finished = finished && err == nil; isNew {
+			stored++
+			if err := each(stored); err != nil {
+				return false, err
 			}
-			if isAbsent(err) {
-				w.warn("an attachment or page is not on the server", u.String())
-			} else {
-				w.warn("an attachment or page is left out", err.Error())
-			}
-			continue
-		} else if err != nil {
-			return err
-		}
-		if !w.isGenuine(ctx, dir, file, p) {
-			return w.client.failure(u, notAsked("an attachment or page of the archive"))
-		}
-		if err := w.folder.stage(target, p.data); err != nil {
-			return err
-		}
-		stored++
-		if err := each(stored); err != nil {
-			return err
 		}
 	}
-	return nil
+	return finished, nil
 }
+
+// addFile stages an attachment or page that is not held, and reports whether it did.
+// One that the server will not give out is only warned of.
+func (w web) addFile(ctx context.Context, dir *url.URL, file string) (bool, error) {
+	target := filepath.Join(w.origin.Folder, file)
+	if _, err := os.Stat(w.folder.current(target)); err == nil || !filepath.IsLocal(target) {
+		return false, nil
+	}
+	u := under(dir, file, nil)
+	p, err := w.client.get(ctx, u, w.MessageBytes)
+	_, moved := errors.AsType[redirectError](err)
+	// A server may try to run an attachment with a name such as fix.pl, and fail for ever.
+	unrunnable := statusOf(err) == http.StatusInternalServerError && isScriptName(file)
+	if statusOf(err) == http.StatusForbidden || unrunnable {
+		// If the index fails too, it is the server that is down or bars this program, and for now.
+		if _, err := w.client.page(ctx, w.archive); err != nil {
+			return false, err
+		}
+	}
+	switch {
+	case isAbsent(err):
+		w.warn("an attachment or page is not on the server", u.String())
+		return false, nil
+	case moved, unrunnable, errors.Is(err, errTooLarge):
+		w.warn("an attachment or page is left out", err.Error())
+		return false, nil
+	case err != nil:
+		return false, err
+	case !w.isGenuine(ctx, dir, file, p):
+		return false, w.client.failure(u, notAsked("an attachment or page of the archive"))
+	}
+	err = w.folder.stage(target, p.data)
+	return err == nil, err
+}
+
+var isScriptName = regexp.MustCompile(`(?i)\.(cgi|fcgi|php\d?|pl|py|rb|sh)$`).MatchString
 
 // pagesOf returns the paths of a volume's numbered pages.
 func (w web) pagesOf(ctx context.Context, dir *url.URL, name string) (pages []string, err error) {

@@ -66,23 +66,21 @@ func (w web) ponyMail(ctx context.Context) error {
 		}
 	}
 	months := slices.Sorted(maps.Keys(stats.Months))
+	var failed setbacks
 	for i, month := range months {
 		count := stats.Months[month]
 		if _, err := time.Parse(monthLayout, month); err != nil || count != 0 && count == state.Months[month] {
+			failed.skip()
 			continue
 		}
 		w.progressOf("months", i, len(months))
 		u := under(root, "api/mbox.lua", url.Values{"list": {list}, "domain": {domain}, "date": {month}})
-		d, err := w.download(ctx, u, version{}, w.DownloadBytes)
-		if err != nil {
-			return err
-		} else if d.empty && count > 0 {
-			return w.client.failure(u, notAsked("mail"))
-		}
 		before := w.added
-		got, err := w.addAll(ctx, d)
-		if err != nil {
-			return err
+		got, err := w.addExport(ctx, u, count <= 0)
+		if stop := failed.note(err); stop != nil {
+			return stop
+		} else if err != nil {
+			continue
 		}
 		// The server ends an export early, and without a sign, if it is read slowly.
 		if got < count && w.added > before {
@@ -92,6 +90,9 @@ func (w web) ponyMail(ctx context.Context) error {
 		if err := w.commit(state); err != nil {
 			return err
 		}
+	}
+	if err := failed.err(); err != nil {
+		return err
 	}
 	return w.commit(state)
 }

@@ -85,6 +85,8 @@ func (c impatientConn) Write(b []byte) (int, error) {
 	return c.Conn.Write(b)
 }
 
+var errCutShort = errors.New("the reply was cut short; fetch again later")
+
 // networkError adds the next step to the error of a connection.
 func networkError(err error) error {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
@@ -94,7 +96,7 @@ func networkError(err error) error {
 	case errors.Is(err, os.ErrDeadlineExceeded), errors.Is(err, context.DeadlineExceeded):
 		return errors.New("the server took too long to answer; fetch again later")
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return errors.New("the reply was cut short; fetch again later")
+		return errCutShort
 	}
 	return fmt.Errorf("%w; check the address, or fetch again later", err)
 }
