@@ -20,7 +20,8 @@ type FetchOptions struct {
 	// they are fetched, and their folders remember them.
 	URLs []string
 	// FindOnly stores nothing, and reports the lists at each of URLs, which
-	// then have no NAME and may be the front pages of servers.
+	// then have no NAME and may be the front pages of servers. One without "://"
+	// is a file or folder, and each list there has its absolute path for a URL.
 	FindOnly bool
 	// IfAny makes it no error that the site has no list to fetch.
 	IfAny bool

@@ -36,6 +36,8 @@ const (
   2. Name the site and the list in content/site.toml.`
 	stepsToFetch = `  1. Look over content/site.toml, and take out any list that you do not want.
   2. Run "threadpress fetch" to copy the mail. You can stop it, and go on later.`
+	stepsInPlace = `  1. Look over content/site.toml, and take out any list that is not to be public.
+  2. The mail is read where it lies. GitHub Pages needs it inside this folder.`
 )
 
 func initCommand() *cobra.Command {
@@ -47,7 +49,9 @@ func initCommand() *cobra.Command {
 Pages workflow into DIR, or into the working folder. No file is overwritten.
 
 With --from, the config has the list at that URL or, for a server's front page,
-all its public lists. "threadpress fetch" then copies their mail.`,
+all its public lists. "threadpress fetch" then copies their mail. --from also
+takes the path of a list's mail, or of a folder of Pipermail archives or
+public-inboxes, which is read where it lies.`,
 		Example: `  threadpress init my-archive --from https://lists.example.org/pipermail/
   cd my-archive && threadpress fetch && threadpress serve
 
@@ -63,7 +67,9 @@ all its public lists. "threadpress fetch" then copies their mail.`,
 				if lists, err = findLists(command.Context(), dir, from); err != nil {
 					return err
 				}
-				steps = stepsToFetch
+				if steps = stepsToFetch; !isURL(from) {
+					steps = stepsInPlace
+				}
 			}
 			pin := thisPin()
 			if err := writeStarter(dir, lists, pin); err != nil {
@@ -74,7 +80,7 @@ all its public lists. "threadpress fetch" then copies their mail.`,
 			return nil
 		},
 	}
-	command.Flags().StringVar(&from, "from", "", "start from the list or the server at this `URL`")
+	command.Flags().StringVar(&from, "from", "", "start from the list or the server at this `URL`, or from a path")
 	return command
 }
 

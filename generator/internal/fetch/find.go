@@ -37,8 +37,12 @@ type search struct {
 }
 
 // Find returns the list at an address, or all the public lists of the server
-// whose front page it is. It stores nothing.
+// whose front page it is. It stores nothing. An address without "://" is a path,
+// and the lists there have their absolute paths for URLs.
 func Find(ctx context.Context, address string, o Options) ([]Found, warning.Set, error) {
+	if !strings.Contains(address, "://") {
+		return findOnDisk(address)
+	}
 	u, err := ParseURL(address)
 	if err != nil {
 		return nil, warning.Set{}, err
@@ -225,11 +229,7 @@ func hyperKittyFound(list *url.URL) Found {
 // address, so it looks for one in the newest few volumes.
 func (s *search) pipermailFound(ctx context.Context, index page) Found {
 	dir := folderOf(index.url)
-	f := Found{Name: nameAt(dir), URL: dir.String(), OldPipermail: strings.Trim(dir.Path, "/")}
-	title, _ := index.parse()
-	if m := pipermailTitle.FindStringSubmatch(title); m != nil {
-		f.Title = m[1]
-	}
+	f := Found{Name: nameAt(dir), URL: dir.String(), Title: pipermailTitleOf(index), OldPipermail: strings.Trim(dir.Path, "/")}
 	volumes := volumesIn(index)
 	if len(volumes) > 2 {
 		volumes = append(volumes[:2], volumes[len(volumes)-1])
@@ -243,23 +243,34 @@ func (s *search) pipermailFound(ctx context.Context, index page) Found {
 		if len(pages) == 0 {
 			continue
 		}
-		p, err := s.page(ctx, under(dir, v.name+"/"+pages[0], nil))
-		if err != nil {
-			continue
+		if p, err := s.page(ctx, under(dir, v.name+"/"+pages[0], nil)); err == nil {
+			f.Address = f.addressIn(p)
+			break
 		}
-		_, links := p.parse()
-		// Without obscured addresses, this link is to the author, so the name must be the list's.
-		for _, l := range links {
-			if to, _ := url.PathUnescape(l.url.Opaque); l.url.Scheme == "mailto" && isAddress(to) {
-				if local, _, _ := strings.Cut(to, "@"); strings.EqualFold(local, f.Name) || strings.EqualFold(local, f.Title) {
-					f.Address = to
-					return f
-				}
-			}
-		}
-		break
 	}
 	return f
+}
+
+func pipermailTitleOf(index page) string {
+	title, _ := index.parse()
+	if m := pipermailTitle.FindStringSubmatch(title); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+// addressIn returns the list's address, if the page of one of its messages has it.
+func (f Found) addressIn(p page) string {
+	_, links := p.parse()
+	// Without obscured addresses, this link is to the author, so the name must be the list's.
+	for _, l := range links {
+		if to, _ := url.PathUnescape(l.url.Opaque); l.url.Scheme == "mailto" && isAddress(to) {
+			if local, _, _ := strings.Cut(to, "@"); strings.EqualFold(local, f.Name) || strings.EqualFold(local, f.Title) {
+				return to
+			}
+		}
+	}
+	return ""
 }
 
 // NameOf returns what the list at u is probably called, without asking the server.
