@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,8 +28,21 @@ Next, in %s:
      the source "GitHub Actions". The site then updates itself every hour.
 
 Mail that you commit to a public repository is public, whatever the site hides
-or removes. Fetched mail is ignored by git: the workflow fetches its own.
-`
+or removes. `
+
+// fetchedFiles are the starter's patterns for fetched mail in .gitignore.
+var fetchedFiles = []string{"/content/*/from-*/", "/content/*/.fetch.json"}
+
+// ignoreAdvice says whether git will leave fetched mail alone. It may not if dir had a .gitignore of its own.
+func ignoreAdvice(dir string) string {
+	text, _ := os.ReadFile(filepath.Join(dir, ".gitignore")) // one that cannot be read ignores nothing
+	lines := strings.Fields(string(text))
+	missing := slices.DeleteFunc(slices.Clone(fetchedFiles), func(pattern string) bool { return slices.Contains(lines, pattern) })
+	if len(missing) == 0 {
+		return "Fetched mail is ignored by git: the workflow fetches its own."
+	}
+	return "To keep fetched mail out of git, add to your .gitignore:\n  " + strings.Join(missing, "\n  ")
+}
 
 // The first of the next steps are one of these.
 const (
@@ -76,6 +90,7 @@ public-inboxes, which is read where it lies.`,
 				return fmt.Errorf("cannot start the site: %w; name a folder that you can write to", err)
 			}
 			fmt.Printf(nextSteps, cmp.Or(dir, "this folder"), steps)
+			fmt.Println(ignoreAdvice(dir))
 			fmt.Print(pin.leftToDo())
 			return nil
 		},
