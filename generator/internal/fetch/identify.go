@@ -59,7 +59,7 @@ var (
 // archiveAbove guesses, by its shape, which archive u is a page of. It returns
 // nil if u looks like no such page.
 func archiveAbove(u *url.URL) *url.URL {
-	dir := ""
+	var dir string
 	if m := volumePage.FindStringSubmatch(u.Path); m != nil && isVolumeName(m[2]) {
 		dir = m[1]
 	} else if m := inboxPage.FindStringSubmatch(u.Path); m != nil && !isMboxName(u.Path) {
