@@ -164,7 +164,11 @@ func answerOf(t *testing.T, url string) string {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	if strings.HasSuffix(url, ".gz") {
+	// Without this a browser guesses how long to keep a file, and goes on showing removed mail.
+	if got := response.Header.Get("Cache-Control"); got != "no-cache" {
+		t.Errorf("%s has the Cache-Control %q", url, got)
+	}
+	if strings.HasSuffix(url, ".gz") && response.StatusCode == http.StatusOK {
 		unzipped, err := gzip.NewReader(response.Body)
 		if err == nil {
 			_, err = io.Copy(io.Discard, unzipped)
