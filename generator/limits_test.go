@@ -61,7 +61,7 @@ func TestAutoFitsItsLimits(t *testing.T) {
 		}
 		sameTree(t, readTree(t, f.Output), f.cleanTree())
 	}
-	if want := []string{"full", "compact+full", "minimal+compact+full", "packed+minimal+full", "packed"}; !slices.Equal(seen, want) {
+	if want := []string{"full", "compact+full", "minimal+full", "packed+minimal+full", "packed"}; !slices.Equal(seen, want) {
 		t.Errorf("the layouts were %q, want %q", seen, want)
 	}
 }
@@ -153,6 +153,32 @@ func TestEstimatesAreClose(t *testing.T) {
 	}
 }
 
+func TestLogsThatCompressWellAreNotRefused(t *testing.T) {
+	t.Parallel()
+	posts := monthlyPosts(0, 3, 10)
+	for i, p := range posts {
+		posts[i] = withAttachment(p, "kiln.log", "text/plain", strings.Repeat(fmt.Sprintf("zone %d holds its heat\n", i), 4000))
+	}
+	f := newFixture(t, posts...)
+	for _, f.Layout = range []string{"packed", "minimal"} {
+		f.MaxBytes = ""
+		f.MaxBytes = fmt.Sprint(f.build().Bytes + 100)
+		f.build()
+	}
+}
+
+func TestNarrowMissIsExplained(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, monthlyPosts(0, 3, 100)...)
+	f.Layout = "packed"
+	whole := f.build()
+	f.MaxBytes = fmt.Sprint(whole.Bytes - 1)
+	f.refuses("takes 1 B more than the limit", "it would fit with search = false")
+	// The site's record is a file too.
+	f.MaxBytes, f.MaxFiles = "", whole.Files
+	f.refuses(fmt.Sprintf("it has %d files", whole.Files+1))
+}
+
 func TestMinimalHasWhatB4AsksFor(t *testing.T) {
 	t.Parallel()
 	var posts []post
@@ -175,20 +201,24 @@ func TestLargeFilesDoNotFailTheSite(t *testing.T) {
 	heavy := func(id string, hour, megabytes int) post {
 		return withBinary(post{id: id, hour: hour, subject: "A scan", body: "Attached."}, id+".bin", "application/octet-stream", noise(megabytes<<20+hour))
 	}
-	f := newFixture(t, append(kilnPosts(), heavy("one", 20, 13), heavy("two", 21, 13), heavy("huge", 22, 26))...)
+	f := newFixture(t, append(kilnPosts(), heavy("one", 20, 13), heavy("huge", 21, 26), heavy("two", 22, 13),
+		post{id: "reply", parent: "huge", hour: 23, subject: "Re: A scan", body: "Too much."})...)
 	f.Host, f.Search = "cloudflare-pages", new(false)
 	for range 2 { // the second time, from the cache
 		r := f.build()
-		contains(t, "the warnings", strings.Join(r.Warnings, "\n"), "too large for the host", "all/huge@example.org/1-huge.bin")
+		contains(t, "the warnings", strings.Join(r.Warnings, "\n"), "too large for the host", "all/huge@example.org/1-huge.bin", "is in no mbox", "<huge@example.org>: it takes")
 		if !slices.Contains(r.Hosts, f.Host) {
 			t.Errorf("it fits only %q", r.Hosts)
 		}
 	}
-	contains(t, "its page", f.read("all/huge@example.org/"), "huge.bin <small>", "too large for the site's host")
+	contains(t, "its page", f.read("all/huge@example.org/"), "huge.bin <small>", "in none of the mboxes")
+	contains(t, "its thread's mail", f.read("all/huge@example.org/t.mbox.gz")[:200], "Re: A scan")
 	contains(t, "the month's first part", f.read("kiln/2024-03/mail.mbox.gz"), "<q@example.org>", "<one@example.org>")
-	contains(t, "the month's second part", f.read("kiln/2024-03/mail-2.mbox.gz")[:500], "<two@example.org>")
+	contains(t, "the month's second part", f.read("kiln/2024-03/mail-2.mbox.gz"), "<two@example.org>")
 	contains(t, "the month's index", f.read("kiln/2024-03/"), `href="mail-2.mbox.gz"`)
-	contains(t, "the list of mail", f.read("mirror/mail.txt"), "kiln/2024-03/mail-2.mbox.gz\n")
+	if got, want := f.read("mirror/mail.txt"), "kiln/2024-03/mail.mbox.gz\nkiln/2024-03/mail-2.mbox.gz\nkiln/2024-04/mail.mbox.gz\n"; got != want {
+		t.Errorf("the list of mail is %q, want %q", got, want)
+	}
 	contains(t, "_headers", f.read("_headers"), "Cache-Control: no-cache, no-transform")
 }
 

@@ -145,6 +145,8 @@ func TestPackedInBrowser(t *testing.T) {
 			b.open("all/" + month + "/packed/?all/v2@example.org/t/" + anchorOf("r2"))
 			b.arrives("all/v2@example.org/t/#" + anchorOf("r2"))
 		}
+		b.open("all/2024-04/packed/?all%2Fv2%40example.org%2Ft%2F" + anchorOf("r2") + "=&from=elsewhere")
+		b.arrives("all/v2@example.org/t/#" + anchorOf("r2"))
 	})
 	t.Run("without JavaScript", func(t *testing.T) {
 		b.t = t
@@ -206,8 +208,23 @@ func TestLeftOutFilesAreExplained(t *testing.T) {
 		b.open(path)
 		b.await(fmt.Sprintf(`document.querySelector("#status").textContent.includes(%q) && document.querySelector("#status a").href`, words), b.root+"all/v2@example.org/t.mbox.gz")
 	}
+	f.Remove = []string{"a1@example.org"}
+	f.build()
+	for _, id := range []string{"a1", "gone"} {
+		b.open("all/" + id + "@example.org/raw")
+		b.await(`document.querySelector("#status").textContent`, "It was removed, or never reached the archive. Read its thread.")
+	}
 	f.Addresses = "hide"
 	f.build()
 	b.open("all/r2@example.org/raw")
 	b.await(`document.querySelector("#status").textContent.includes("hides addresses")`, "true")
+}
+
+func TestReleasedNotFoundScriptStillForwards(t *testing.T) {
+	f := newFixture(t, kilnPosts()...)
+	f.put("static/404.js", releasedFile(t, "404.js.txt"))
+	f.Layout, f.StaticDir = "minimal", f.dir+"/static"
+	b := f.tab(testenv.Browser(t))
+	b.open("all/a1@example.org/")
+	b.arrives("all/q@example.org/t/#" + anchorOf("a1"))
 }

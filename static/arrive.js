@@ -46,7 +46,10 @@ export async function arrive(root, path, fragment) {
  * @returns {[string, string]} the path and the fragment
  */
 export function openerTarget() {
-  const [, path, anchor] = /^\?([^&]*?)([mc]-[0-9a-f]{12}[\w-]*)?(&.*)?$/.exec(location.search) ?? ["", "", ""];
+  // Some sites that pass a link on take its query for a form's, and encode it again.
+  const query = location.search.slice(1).split("&")[0];
+  const target = query.includes("/") ? query : decode(query.replace(/=$/, ""));
+  const [, path, anchor] = /^(.*?)([mc]-[0-9a-f]{12}[\w-]*)?$/.exec(target) ?? ["", "", ""];
   return [path, location.hash || (anchor ? `#${anchor}` : "")];
 }
 
@@ -89,7 +92,7 @@ async function firstPresent(root, urls, missing) {
   return undefined;
 }
 
-/** Why a file may be missing from a site that offers its mail. @type {Record<string, string>} */
+/** Why the smaller layouts lack a file. @type {Record<string, string>} */
 const reasons = {
   raw: "To fit its host, this archive keeps no separate copy of this message's mail.",
   "t.atom": "To fit its host, this archive keeps no feed of this thread. Each list has one.",
@@ -111,9 +114,13 @@ async function arriveAtFile(root, { place, folders }, file, path) {
   }
   const url = await firstPresent(root, urls, path);
   if (url) return location.replace(root + url);
+  if (place.absent && !file.startsWith("t.")) {
+    return say("This message is not on the site", "It was removed, or never reached the archive. ", link(root + place.thread, "Read its thread"), ".");
+  }
   const isMail = file === "raw" || file.endsWith(".mbox.gz");
+  const isFull = !place.permalink.includes("#");
   const reason = isMail && !(await describeSite(root)).downloads ? "This archive hides addresses, so it does not offer the mail itself."
-    : reasons[file] ?? "The message has no such file, or it is too large for the site's host.";
+    : (isFull ? undefined : reasons[file]) ?? "The message has no such file, or it is too large for the site's host.";
   say("This file is not on the site", `${reason} `, ...(await whereTheMailIs(root, place, file)), link(root + place.permalink, "Read the message"), ".");
 }
 
@@ -124,7 +131,6 @@ async function arriveAtFile(root, { place, folders }, file, path) {
  */
 async function whereTheMailIs(root, place, missing) {
   if (!(await describeSite(root)).downloads) return [];
-  const monthly = link(`${root}mirror/`, "its month's mail");
-  if (missing === "t.mbox.gz") return ["The thread is in ", monthly, ". "];
-  return ["The mail is in ", link(`${root}${topOf(place.thread)}t.mbox.gz`, "the thread's mbox"), ", and in ", monthly, ". "];
+  const ofThread = missing === "t.mbox.gz" ? [] : [link(`${root}${topOf(place.thread)}t.mbox.gz`, "the thread's mbox"), " or "];
+  return ["For the mail, see ", ...ofThread, link(`${root}mirror/`, "the monthly mboxes"), ". "];
 }

@@ -14,6 +14,7 @@ import { sha256 } from "./sha256.js";
  * @property {string} permalink the best page for the message
  * @property {string} thread the message on its thread's page
  * @property {string} [packedIn] the month whose packs hold that page, if any
+ * @property {boolean} absent whether it was removed, or never came
  */
 
 /** @param {string} id */
@@ -79,7 +80,7 @@ export async function locateHash(root, hash, id) {
   let permalink = thread;
   if (entry[0] === "h" && hash.length >= 32) permalink = hashedFolder(hash);
   if (entry[0] === "p" && id) permalink = plainFolder(id);
-  return { permalink, thread, packedIn };
+  return { permalink, thread, packedIn, absent: entry[0] === "a" };
 }
 
 /**

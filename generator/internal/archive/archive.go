@@ -144,3 +144,15 @@ func Arrange(found []scan.Found, lists []string, hideIDs bool) *Archive {
 	}
 	return a
 }
+
+// Bulk returns how many mails some threads have, and the bytes of their text.
+func Bulk(threads []*Thread) (mails, textBytes int) {
+	for _, t := range threads {
+		for _, m := range t.Rows {
+			for _, c := range m.Copies {
+				mails, textBytes = mails+1, textBytes+c.Size
+			}
+		}
+	}
+	return mails, textBytes
+}

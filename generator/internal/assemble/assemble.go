@@ -61,11 +61,11 @@ func Stage(ctx context.Context, in Input) (staged Staged, err error) {
 		if staged, err = render(ctx, in, layouts, cache); err != nil {
 			break
 		}
-		estimate = estimate.Corrected(layouts, staged.Size)
-		excess := estimate.Check(staged.Size)
+		excess := estimate.Check(layouts, staged.Size)
 		if excess == nil {
 			break
 		}
+		estimate = estimate.Corrected(layouts, staged.Size)
 		if layouts, err = estimate.Choose(); slices.Equal(layouts, staged.Layouts) || s.Layout != route.Auto {
 			return staged, excess
 		}
@@ -77,14 +77,15 @@ func Stage(ctx context.Context, in Input) (staged Staged, err error) {
 
 func render(ctx context.Context, in Input, layouts route.Schedule, cache job.Cache) (Staged, error) {
 	design := in.Design.With(layouts)
-	jobs := plan.Jobs(plan.Site{Design: design, Layouts: layouts, Archive: in.Archive, Series: in.Series, OldPages: in.OldPages}, in.Mail)
+	site := plan.Site{Design: design, Layouts: layouts, Archive: in.Archive, Series: in.Series, OldPages: in.OldPages}
 	runner := job.Runner{
 		Site: in.Output, Cache: cache, Workers: in.Settings.Jobs, Progress: in.Progress,
 		Shared: state.KeyOf(design.Shared()), LargestFile: design.Settings.LargestFile,
 	}
-	files, warnings, err := runner.Run(ctx, jobs)
+	files, warnings, err := runner.Run(ctx, plan.Jobs(site, in.Mail))
 	if err != nil {
 		return Staged{}, err
 	}
+	warnings.Merge(site.Warnings())
 	return Staged{Layouts: layouts, Size: host.Measure(files), Warnings: warnings, Cache: cache}, nil
 }

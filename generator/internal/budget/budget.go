@@ -52,6 +52,13 @@ func (a amount) times(factor float64) amount {
 	return a
 }
 
+func (a amount) scaled(factors amount) amount {
+	for i := range a {
+		a[i] *= factors[i]
+	}
+	return a
+}
+
 // within reports whether a keeps to limits, in which zero means none.
 func (a amount) within(limits amount) bool {
 	for i := range a {
@@ -63,12 +70,13 @@ func (a amount) within(limits amount) bool {
 }
 
 // The places of the layouts in route.Layouts.
-const (
-	full = iota
-	compact
-	minimal
-	packed
+var (
+	full    = placeOf(route.Full)
+	minimal = placeOf(route.Minimal)
+	packed  = placeOf(route.Packed)
 )
+
+func placeOf(layout route.Layout) int { return slices.Index(route.Layouts[:], layout) }
 
 // A month is the threads whose last mail is in it.
 type month struct {
@@ -99,6 +107,7 @@ type Estimate struct {
 	settings      settings.Settings
 	layouts       [len(route.Layouts)]route.Layout
 	months        []month // oldest first
+	messages      int
 	fixed, search amount
 	// correction is what a built site has shown the estimate to be short by, as a factor.
 	correction amount
@@ -117,7 +126,7 @@ func New(site Site) Estimate {
 }
 
 func newEstimate(site Site, layouts [len(route.Layouts)]route.Layout) Estimate {
-	e := Estimate{settings: site.Settings, layouts: layouts, correction: amount{1, 1, 1, 1}}
+	e := Estimate{settings: site.Settings, layouts: layouts, messages: len(site.Archive.Messages), correction: amount{1, 1, 1, 1}}
 	end := int64(math.MinInt64)
 	for _, t := range slices.Backward(site.Archive.Threads) {
 		if t.Latest >= end {
@@ -144,30 +153,30 @@ func (e Estimate) total(layouts []int) amount {
 	for i, layout := range layouts {
 		sum = sum.plus(e.months[i].cost[layout])
 	}
-	for i := range sum {
-		sum[i] *= e.correction[i]
-	}
-	return sum
+	return sum.scaled(e.correction)
 }
 
 // uniform gives every month one layout.
 func (e Estimate) uniform(layout int) []int { return slices.Repeat([]int{layout}, len(e.months)) }
 
-// Of returns the estimate for a schedule.
-func (e Estimate) Of(s route.Schedule) host.Footprint {
+// shortfall returns by what factors a site that was rendered with a schedule is
+// larger than its estimate.
+func (e Estimate) shortfall(s route.Schedule, measured host.Footprint) (factors amount) {
 	layouts := make([]int, len(e.months))
 	for i, m := range e.months {
 		layouts[i] = slices.Index(e.layouts[:], s.At(m.start))
 	}
-	return e.total(layouts).footprint()
+	for i, expected := range e.total(layouts) {
+		factors[i] = amountOf(measured)[i] / max(expected, 1)
+	}
+	return factors
 }
 
 // Corrected returns the estimate, raised wherever a site that was rendered with
 // a schedule turned out larger.
 func (e Estimate) Corrected(s route.Schedule, measured host.Footprint) Estimate {
-	expected, found := amountOf(e.Of(s)), amountOf(measured)
-	for i := range e.correction {
-		e.correction[i] *= max(found[i]/max(expected[i], 1), 1)
+	for i, factor := range e.shortfall(s, measured) {
+		e.correction[i] *= max(factor, 1)
 	}
 	return e
 }

@@ -1,7 +1,6 @@
 package budget
 
 import (
-	"math"
 	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/route"
@@ -13,9 +12,18 @@ const (
 	filled = 0.94
 	// hopeless is the estimate past which a site is not worth rendering.
 	hopeless = 1.15
-	// Room for the newest months is set aside in steps, and up to reserve beforehand.
-	step, reserve = 0.02, 0.05
+	// Room for the newest months is set aside in steps of leastStep or more, and
+	// up to reserve beforehand.
+	leastStep, reserve = 0.02, 0.05
+	// ample is so much room that ordinary new mail will not use it up.
+	ample = 0.15
 )
+
+// stepGrowth is by how much the room for the newest months grows, once that is over leastStep.
+const stepGrowth = 0.2
+
+// smallSite is a number of messages that take a few seconds to render.
+const smallSite = 10_000
 
 // recentMonths are the first to get the full layout.
 const recentMonths = 3
@@ -27,10 +35,10 @@ func (e Estimate) Choose() (route.Schedule, error) {
 	if named == route.Auto {
 		layouts, named = e.richest(limits), route.Full
 	} else {
-		layouts = e.uniform(slices.Index(route.Layouts[:], named))
+		layouts = e.uniform(placeOf(named))
 	}
-	if size := e.total(layouts); !size.within(limits.times(hopeless)) {
-		return nil, e.refusal(size.footprint(), "by an estimate ")
+	if size := e.total(layouts); e.isHopeless(size) {
+		return nil, e.refusal(size.footprint(), "by an estimate ", filled)
 	}
 	if len(layouts) == 0 {
 		return route.Schedule{{Layout: named}}, nil
@@ -44,6 +52,17 @@ func (e Estimate) Choose() (route.Schedule, error) {
 		period.Last, period.Threads = m.name, period.Threads+len(m.threads)
 	}
 	return schedule, nil
+}
+
+// isHopeless reports whether a site of this estimate is sure not to fit.
+func (e Estimate) isHopeless(size amount) bool {
+	limits := amountOf(e.settings.Limits).times(hopeless)
+	// Mail that repeats itself compresses far better than is estimated, and a small site is soon measured.
+	if e.messages < smallSite {
+		limits[bytes] *= 2
+	}
+	// How many words differ is not known, so the index may be half its estimate.
+	return !size.plus(e.search.times(-0.5)).within(limits)
 }
 
 // richest returns the layouts of auto: the recent months full, then as many
@@ -72,10 +91,17 @@ func (e Estimate) richest(limits amount) []int {
 	}
 	spare, start := e.spare(end, limits), 0
 	for layout := minimal; layout >= full; layout-- {
-		// What one boundary leaves over changes with every mail. It goes to a further
-		// boundary only if it pays for all, as when that limit does not count the cost.
+		// What a boundary leaves over changes with every mail. It pays for a richer
+		// layout only if it is ample, or is of a limit that the layout takes no more of.
 		if start > 0 {
-			improve(layouts[start:end], layout, spare)
+			richer := slices.Concat(layouts[:start], slices.Repeat([]int{layout}, end-start), layouts[end:])
+			now, then, more := e.total(layouts), e.total(richer), spare
+			for i := range more {
+				if then[i] > now[i] {
+					more[i] += ample * limits[i]
+				}
+			}
+			improve(layouts[start:end], layout, more)
 			continue
 		}
 		for start = end; start > 0 && improve(layouts[start-1:start], layout, spare); {
@@ -96,7 +122,11 @@ func (e Estimate) spare(first int, limits amount) (spare amount) {
 	for i, limit := range limits {
 		if limit > 0 {
 			expected := min(max(before[i], now[i]), now[i]+reserve*limit)
-			spare[i] = math.Ceil(expected/(step*limit))*step*limit - now[i]
+			room := 0.0
+			for room < expected {
+				room += max(leastStep*limit, stepGrowth*room)
+			}
+			spare[i] = room - now[i]
 		}
 	}
 	return spare

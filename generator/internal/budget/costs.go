@@ -59,7 +59,7 @@ func (c costs) month(threads []*archive.Thread) (cost [len(route.Layouts)]amount
 		}
 		sideFiles, sideBytes = sideFiles+s.smallAttachments, sideBytes+s.smallAttached
 	}
-	packs := float64(min(PackCount(threads), len(threads)))
+	packs := float64(min(pack.Count(archive.Bulk(threads)), len(threads)))
 	packs += min(packs+sideBytes/pack.SideBytes, sideFiles) + 1 // and the opener
 	cost[packed] = cost[packed].plus(amount{bytes: 2000, files: packs, entries: packs + 1})
 	return cost
@@ -89,7 +89,7 @@ func (c costs) common(s sums, layout route.Layout) amount {
 }
 
 func (c costs) packed(s sums) amount {
-	size := 80*s.copies + 0.87*s.zippedOwn + 0.61*s.zippedQuoted + 0.11*s.compared + 0.8*(s.attached-s.largeAttached) + s.largeAttached
+	size := 80*s.copies + 0.87*s.zippedOwn + 0.61*s.zippedQuoted + 0.11*s.compared + 0.92*s.zippedPacked + 0.8*s.zippedAttachedText + s.largeAttached
 	return amount{bytes: size, files: s.largeAttachments, entries: 2 * s.largeAttachments, widest: s.largeAttachments}
 }
 
@@ -101,7 +101,7 @@ func (c costs) plain(s sums, layout route.Layout) amount {
 	if !c.downloads { // there are no addresses, and no way to reply
 		recipients *= 0.3
 	}
-	content, orders := 1.22*s.text+0.35*s.attachedText, min(s.pages, 2) // a long thread has flat pages too
+	content, orders := 1.22*s.text+1.1*s.attachedText, min(s.pages, 2) // a long thread has flat pages too
 	add(orders*s.pages, orders*(s.pages*(c.page+700)+820*s.messages+content+1.6*recipients+1750*s.patches+2000*s.series))
 	add(s.attachments, s.attached)
 	add(s.comparisons, s.comparisons*(c.page+1000)+0.38*s.compared)
@@ -183,7 +183,7 @@ func (c costs) fixed() amount {
 	}
 	table := c.oldLinks[nil]
 	for _, t := range c.Archive.Threads {
-		if table += float64(len(t.Rows)); c.Settings.Layout != route.Full && c.Settings.Layout != route.Compact {
+		if table += float64(len(t.Rows)); !c.Settings.Layout.OldPages {
 			old := c.oldLinksTo(t)
 			table += old.pipermail + old.hyperKitty
 		}
@@ -204,7 +204,7 @@ func (c costs) search() (a amount) {
 				s.addText(one)
 			}
 		}
-		size := 33*s.copies + 0.72*s.zippedOwn + 0.18*s.attachedText
+		size := 33*s.copies + 0.72*s.zippedOwn + 0.45*s.zippedIndexed
 		count := float64(search.Files(segment.End-segment.Start, int(size)))
 		a = a.plus(amount{bytes: size, files: count, entries: count + 1})
 	}

@@ -2,7 +2,6 @@ package budget
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -11,15 +10,20 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/route"
 )
 
-// Check fails if a rendered site is over its limits, and says what would fit.
-func (e Estimate) Check(size host.Footprint) error {
+// Check fails if a site that was rendered with a schedule is over its limits, and
+// says what would fit.
+func (e Estimate) Check(s route.Schedule, size host.Footprint) error {
+	size.Files, size.Entries = size.Files+1, size.Entries+1 // the site's record
 	if size.Excess(e.settings.Limits) == "" {
 		return nil
 	}
-	return e.refusal(size, "")
+	// What was measured is a better guide than the estimate, whichever way they differ.
+	e.correction = e.correction.scaled(e.shortfall(s, size))
+	return e.refusal(size, "", 1)
 }
 
-func (e Estimate) refusal(size host.Footprint, how string) error {
+// refusal says that a site is too large. A remedy must fit in this share of the limits.
+func (e Estimate) refusal(size host.Footprint, how string, share float64) error {
 	s := e.settings
 	name, limits := s.Host, host.Named(s.Host).Limits
 	if size.Excess(limits) == "" {
@@ -30,13 +34,13 @@ func (e Estimate) refusal(size host.Footprint, how string) error {
 	if s.Layout == route.Auto {
 		how = "even when packed, " + how
 	}
-	return fmt.Errorf("the site does not fit %s: %s%s; %s", name, how, size.Excess(limits), e.remedy())
+	return fmt.Errorf("the site does not fit %s: %s%s; %s", name, how, size.Excess(limits), e.remedy(share))
 }
 
 // remedy names the least change of settings with which the site would fit.
-func (e Estimate) remedy() string {
-	s, room := e.settings, amountOf(e.settings.Limits).times(filled)
-	for i := slices.Index(route.Layouts[:], s.Layout) + 1; s.Layout != route.Auto && i < len(route.Layouts); i++ {
+func (e Estimate) remedy(share float64) string {
+	s, room := e.settings, amountOf(e.settings.Limits).times(share)
+	for i := placeOf(s.Layout) + 1; s.Layout != route.Auto && i < len(route.Layouts); i++ {
 		if e.total(e.uniform(i)).within(room) {
 			return fmt.Sprintf(`it would fit with layout = %q (--layout %[1]s), or with "auto", which gives newer mail a richer one`, route.Layouts[i].Name)
 		}

@@ -9,14 +9,15 @@ import (
 // sums are the quantities of one thread that its files grow with. The second
 // group counts things, and the rest are bytes.
 type sums struct {
-	text, attachedText, recipients, ids, subjects float64
-	zippedOwn, zippedQuoted                       float64 // the text, compressed message by message
-	download, zippedRest                          float64 // the mail; and that compressed, less its text
-	overview, overviews                           float64 // the thread's rows once, and on every message's page
-	panels                                        float64 // the rows of series, on every patch's page
-	zippedSeries, zippedHeads                     float64 // the mail in series.mbox.gz, and in the heads' t.mbox.gz
-	compared                                      float64 // the versions that have one before them
-	attached, smallAttached, largeAttached        float64 // all attachments, and those for side packs and for files of their own
+	text, attachedText, recipients, ids, subjects   float64
+	zippedOwn, zippedQuoted                         float64 // the text, compressed message by message
+	zippedAttachedText, zippedIndexed, zippedPacked float64 // attachments: text that pages show; that search reads; what packs hold
+	download, zippedRest                            float64 // the mail; and that compressed, less its text
+	overview, overviews                             float64 // the thread's rows once, and on every message's page
+	panels                                          float64 // the rows of series, on every patch's page
+	zippedSeries, zippedHeads                       float64 // the mail in series.mbox.gz, and in the heads' t.mbox.gz
+	compared                                        float64 // the versions that have one before them
+	attached, smallAttached, largeAttached          float64 // all attachments, and those for side packs and for files of their own
 
 	messages, copies, rows, pages, absentTops       float64
 	patches, series, comparisons                    float64
@@ -26,10 +27,10 @@ type sums struct {
 
 // About the most that pages show of these.
 const (
-	overviewRows  = 100
-	nearRows      = 35
-	panelRows     = 40
-	shownAttached = 200 << 10
+	overviewRows = 100
+	nearRows     = 35
+	panelRows    = 40
+	indexedText  = 2 << 20 // and that search reads
 )
 
 // sumsOf leaves out the attachments that are larger than largestFile, unless that is 0.
@@ -74,7 +75,11 @@ func (s *sums) addText(c *archive.Copy) {
 	z := c.Sizes
 	s.copies++
 	s.text += float64(z.Text)
-	s.attachedText += float64(min(max(c.Size-int(z.Text), 0), shownAttached))
+	if attached := float64(c.Size - int(z.Text)); attached > 0 {
+		s.attachedText += float64(z.ShownAttachments)
+		s.zippedAttachedText += float64(z.ZippedAttachedText) * float64(z.ShownAttachments) / attached
+		s.zippedIndexed += float64(z.ZippedAttachedText) * min(indexedText/attached, 1)
+	}
 	quoted := float64(z.ZippedText) * float64(z.Quoted) / float64(max(z.Text, 1))
 	s.zippedOwn, s.zippedQuoted = s.zippedOwn+float64(z.ZippedText)-quoted, s.zippedQuoted+quoted
 	s.download += float64(z.Download)
@@ -84,16 +89,21 @@ func (s *sums) addText(c *archive.Copy) {
 }
 
 func (s *sums) addAttachments(c *archive.Copy, largestFile int64) {
+	var all float64
 	for _, size := range c.Attachments {
+		all += float64(size)
+	}
+	for _, size := range c.Attachments {
+		zipped := float64(c.Sizes.ZippedAttachments) * float64(size) / max(all, 1)
 		switch {
 		case largestFile > 0 && int64(size) > largestFile:
 			continue
 		case size > pack.SmallAttachment:
-			s.largeAttachments, s.largeAttached = s.largeAttachments+1, s.largeAttached+float64(size)
+			s.largeAttachments, s.largeAttached, zipped = s.largeAttachments+1, s.largeAttached+float64(size), 0
 		case size > pack.InlineAttachment:
 			s.smallAttachments, s.smallAttached = s.smallAttachments+1, s.smallAttached+float64(size)
 		}
-		s.attachments, s.attached = s.attachments+1, s.attached+float64(size)
+		s.attachments, s.attached, s.zippedPacked = s.attachments+1, s.attached+float64(size), s.zippedPacked+zipped
 	}
 }
 
@@ -120,17 +130,4 @@ func (s *sums) addPatch(p *series.Patch, set *series.Set) {
 			s.zippedHeads += float64(m.Copies[0].Sizes.ZippedDownload)
 		}
 	}
-}
-
-// PackCount returns how many packs hold the threads of one month.
-func PackCount(threads []*archive.Thread) int {
-	messages, text := 0, 0
-	for _, t := range threads {
-		for _, m := range t.Rows {
-			for _, c := range m.Copies {
-				messages, text = messages+1, text+c.Size
-			}
-		}
-	}
-	return pack.Count(messages, text)
 }

@@ -95,7 +95,7 @@ func (m Mbox) Write(mail scan.Reader, files Files) error {
 		}
 		b.file.Write(data)
 	}
-	if len(m.Entries) > 0 {
+	if len(m.Entries) > 0 || len(m.Joined) == 0 {
 		if err := b.add(m.Entries, m.Compression, mail); err != nil {
 			return err
 		}

@@ -45,6 +45,8 @@ func (size Footprint) Excess(limit Footprint) string {
 	over := func(n, limit int64) bool { return limit > 0 && n > limit }
 	bytes := func(n int64) string { return humanize.Bytes(uint64(n)) }
 	switch {
+	case over(size.Bytes, limit.Bytes) && bytes(size.Bytes) == bytes(limit.Bytes):
+		return fmt.Sprintf("it takes %s more than the limit of %s", bytes(size.Bytes-limit.Bytes), bytes(limit.Bytes))
 	case over(size.Bytes, limit.Bytes):
 		return fmt.Sprintf("it takes %s and the limit is %s", bytes(size.Bytes), bytes(limit.Bytes))
 	case over(size.Files, limit.Files):

@@ -65,6 +65,7 @@ const (
 	Plain  Kind = "p"
 	Hashed Kind = "h"
 	NoPage Kind = "n"
+	Absent Kind = "a" // removed or never held, though its thread has a place for it
 )
 
 // An Entry is one line of the table.

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"iter"
+	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/download"
@@ -24,10 +25,13 @@ func entry(c *archive.Copy) download.Entry {
 }
 
 // entries describes some messages for an mbox of a thread with the given layout.
-func entries(layout route.Layout, messages ...*archive.Message) []download.Entry {
+func (p *planner) entries(layout route.Layout, messages ...*archive.Message) []download.Entry {
 	all := make([]download.Entry, 0, len(messages))
 	for _, m := range messages {
 		for _, c := range m.Copies {
+			if p.tooLarge(c) {
+				continue
+			}
 			e := entry(c)
 			if layout.Packed {
 				e.Month = route.URL(route.Month(c.Lists[0], route.MonthOf(m.Date)))
@@ -62,20 +66,20 @@ func (p *planner) threadMboxes(t *archive.Thread) []download.Mbox {
 	layout, files := p.layoutOf(t), append(make([]download.Mbox, 0, t.Count+2), p.threadMbox(t))
 	for _, m := range t.Rows {
 		if (layout.MessagePages || layout.Packed) && m.Published() {
-			files = append(files, download.Mbox{Path: m.Folder() + route.Raw, Entries: entries(layout, m)})
+			files = append(files, download.Mbox{Path: m.Folder() + route.Raw, Entries: p.entries(layout, m)})
 		}
 	}
 	for v := range p.seriesIn(t) {
 		if layout.SeriesMbox && len(v.Patches) > 0 {
-			files = append(files, seriesMbox(v, layout))
+			files = append(files, p.seriesMbox(v, layout))
 		}
 	}
-	return files
+	return slices.DeleteFunc(files, func(file download.Mbox) bool { return len(file.Entries) == 0 })
 }
 
 func (p *planner) threadMbox(t *archive.Thread) download.Mbox {
 	layout := p.layoutOf(t)
-	return download.Mbox{Path: t.Top().Folder() + route.ThreadMbox, Compression: compression(layout), Entries: entries(layout, t.Rows...)}
+	return download.Mbox{Path: t.Top().Folder() + route.ThreadMbox, Compression: compression(layout), Entries: p.entries(layout, t.Rows...)}
 }
 
 // seriesIn yields the series whose heads are in a thread.
@@ -89,10 +93,13 @@ func (p *planner) seriesIn(t *archive.Thread) iter.Seq[*series.Series] {
 	}
 }
 
-func seriesMbox(v *series.Series, layout route.Layout) download.Mbox {
+func (p *planner) seriesMbox(v *series.Series, layout route.Layout) download.Mbox {
 	file := download.Mbox{Path: v.Head.Folder() + route.SeriesMbox, Compression: compression(layout)}
 	for _, patch := range v.Patches {
-		e := entries(layout, patch.Message)[0]
+		if p.tooLarge(patch.Message.Copies[0]) { // the rest would not apply
+			return download.Mbox{}
+		}
+		e := p.entries(layout, patch.Message)[0]
 		e.ForGitAm = true
 		for _, t := range patch.Trailers {
 			e.Trailers = append(e.Trailers, t.Line)
@@ -111,5 +118,5 @@ func (p *planner) hasHeadMbox(v *series.Series) bool {
 // thread: that series and its replies alone, lest b4 take another.
 func (p *planner) headMbox(v *series.Series) download.Mbox {
 	layout := p.layoutOf(v.Head.Thread)
-	return download.Mbox{Path: v.Head.Folder() + route.ThreadMbox, Compression: compression(layout), Entries: entries(layout, p.Series.WithReplies(v)...)}
+	return download.Mbox{Path: v.Head.Folder() + route.ThreadMbox, Compression: compression(layout), Entries: p.entries(layout, p.Series.WithReplies(v)...)}
 }

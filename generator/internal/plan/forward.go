@@ -71,9 +71,12 @@ func (p *planner) tableEntries(rows []tableRow) []lookup.Entry {
 		if p.layoutOf(m.Thread).Packed {
 			entries[i].PackedIn = route.MonthOf(m.Thread.Latest)
 		}
-		if !m.Published() || !p.layoutOf(m.Thread).MessagePages {
+		switch {
+		case !m.Published():
+			entries[i].Kind = lookup.Absent
+		case !p.layoutOf(m.Thread).MessagePages:
 			entries[i].Kind = lookup.NoPage
-		} else if m.Hashed {
+		case m.Hashed:
 			entries[i].Kind = lookup.Hashed
 		}
 	}

@@ -23,7 +23,7 @@ func (p *planner) monthParts(list string, month archive.Month) []monthPart {
 	byThread := map[*archive.Thread][]*archive.Copy{}
 	for _, m := range month.Messages {
 		for _, c := range m.Copies {
-			if slices.Contains(c.Lists, list) {
+			if slices.Contains(c.Lists, list) && !p.tooLarge(c) {
 				byThread[m.Thread] = append(byThread[m.Thread], c)
 			}
 		}
@@ -41,7 +41,9 @@ func (p *planner) monthParts(list string, month archive.Month) []monthPart {
 			}
 			size += bytes
 		}
-		parts[len(parts)-1] = append(parts[len(parts)-1], copies[start:])
+		if len(copies) > 0 {
+			parts[len(parts)-1] = append(parts[len(parts)-1], copies[start:])
+		}
 	}
 	return parts
 }
@@ -104,10 +106,8 @@ func (p *planner) monthMbox(path string, part monthPart) download.Mbox {
 		// A browser takes a packed thread's mail from here, and cannot read joined gzip files.
 		forBrowser = forBrowser || layout.Packed
 	}
-	// A message that is alone in its part may be too large, and its thread's file left out.
-	alone := len(part) == 1 && len(part[0]) == 1 && p.Settings.LargestFile > 0
 	for _, copies := range part {
-		if t := copies[0].Message.Thread; !forBrowser && len(copies) >= t.Count && !alone {
+		if t := copies[0].Message.Thread; !forBrowser && len(copies) >= t.Count {
 			if whole := p.threadMbox(t); len(whole.Entries) == len(copies) {
 				file.Joined = append(file.Joined, whole)
 				continue

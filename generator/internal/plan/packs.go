@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
-	"github.com/threadpress/threadpress/generator/internal/budget"
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/pack"
 	"github.com/threadpress/threadpress/generator/internal/route"
@@ -30,7 +29,7 @@ func (p *planner) packedMonths() packedMonths {
 func (months packedMonths) packCounts() map[string]int {
 	counts := make(map[string]int, len(months))
 	for month, threads := range months {
-		counts[month] = budget.PackCount(threads)
+		counts[month] = pack.Count(archive.Bulk(threads))
 	}
 	return counts
 }

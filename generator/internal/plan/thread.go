@@ -88,7 +88,7 @@ func (p *planner) row(m *archive.Message) view.Row {
 		row.SameAsParent, row.SameAsAbove = sameSubject(m.Parent, m), sameSubject(m.Thread.Rows[m.Row-1], m)
 	}
 	for _, c := range m.Copies {
-		shown := view.Copy{Mail: p.Archive.Ref(c), Subject: subjectOf(c), Author: authorOf(c), Lists: c.Lists}
+		shown := view.Copy{Mail: p.Archive.Ref(c), Subject: subjectOf(c), Author: authorOf(c), Lists: c.Lists, TooLarge: p.tooLarge(c)}
 		for _, mention := range shown.Mail.Held {
 			shown.Mentioned = append(shown.Mentioned, p.target(p.Archive.Mentioned(mention)))
 		}

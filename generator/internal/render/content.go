@@ -18,12 +18,8 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
-const (
-	shownText = 32 << 10 // a longer text attachment is only for download,
-	shownDiff = 2 << 20  // unless it is a diff
-	// markupRatio is about the most that a page takes for a byte of text.
-	markupRatio = 4
-)
+// markupRatio is about the most that a page takes for a byte of text.
+const markupRatio = 4
 
 // A content is one copy of a message, decoded and highlighted, and ready to
 // stand on any page.
@@ -135,12 +131,12 @@ func (r *contentReader) attach(row *view.Row, number int, a message.Attachment) 
 	if r.largestFile > 0 && int64(len(a.Data)) > r.largestFile {
 		file.LeftOut, file.IsImage = true, false
 	}
-	if file.IsImage || len(a.Text) > shownDiff {
+	if file.IsImage || len(a.Text) > scan.ShownDiff {
 		return file
 	}
 	if diffs := patch.Parse(a.Text); len(diffs) > 0 {
 		file.IsDiff, file.diff = true, r.highlight(a.Text, diffs, mailtext.Options{Anchor: row.Anchor + "-a" + strconv.Itoa(number)})
-	} else if len(a.Text) <= shownText {
+	} else if len(a.Text) <= scan.ShownText {
 		file.text = a.Text
 	}
 	return file

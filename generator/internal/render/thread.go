@@ -159,7 +159,10 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 // mail describes what every page shows of one copy of a message.
 func (w *threadWriter) mail(d *draft, at route.Page, row *view.Row, contents []content, i int) view.Mail {
 	c := &contents[i]
-	mail := view.Mail{Differs: len(contents) > 1, Number: i + 1, Of: len(contents), Clipped: c.clipped, Text: c.text(d, at), Attachments: c.attachments(d, at)}
+	mail := view.Mail{
+		Differs: len(contents) > 1, Number: i + 1, Of: len(contents), Clipped: c.clipped, TooLarge: c.copy.TooLarge,
+		Text: c.text(d, at), Attachments: c.attachments(d, at),
+	}
 	for _, name := range c.copy.Lists[1:] {
 		mail.OtherLists = append(mail.OtherLists, view.PartLink{Text: escape(name), URL: escape(at.Link(route.URL(name + "/")))})
 	}

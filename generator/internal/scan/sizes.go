@@ -2,6 +2,7 @@ package scan
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
@@ -13,11 +14,22 @@ import (
 // Sizes are the bytes by which a mail's share of a site is estimated. They cost
 // a tenth of a build to measure, and so are zero unless the site has limits.
 type Sizes struct {
-	Download, ZippedDownload int32
-	Text, ZippedText         int32 // without attachments
-	Quoted                   int32 // of that text
-	Recipients               int32 // their names and addresses
+	Download, ZippedDownload              int32
+	Text, ZippedText                      int32 // without attachments
+	Quoted                                int32 // of that text
+	ZippedAttachments, ZippedAttachedText int32 // all, and those of them that are text
+	ShownAttachments                      int32 // about how much of their text pages show
+	Recipients                            int32 // their names and addresses
 }
+
+// The longest text attachments that a page shows. Others are only for download.
+const (
+	ShownText = 32 << 10
+	ShownDiff = 2 << 20
+)
+
+// sampleBytes is how much of an attachment tells how well it compresses.
+const sampleBytes = 128 << 10
 
 func measure(m *message.Message, download []byte) Sizes {
 	sizes := Sizes{
@@ -27,6 +39,16 @@ func measure(m *message.Message, download []byte) Sizes {
 	for line := range body.Lines(m.Text, nil) {
 		if line.Depth > 0 {
 			sizes.Quoted += int32(line.End - line.Start)
+		}
+	}
+	for _, a := range m.Attachments {
+		sample := a.Data[:min(len(a.Data), sampleBytes)]
+		zipped := int32(int64(len(a.Data)) * int64(zippedSize(sample)) / int64(max(len(sample), 1)))
+		if sizes.ZippedAttachments += zipped; a.Text != "" {
+			sizes.ZippedAttachedText += zipped
+		}
+		if len(a.Text) <= ShownText || len(a.Text) <= ShownDiff && strings.Contains(a.Text, "\n@@ -") {
+			sizes.ShownAttachments += int32(len(a.Text))
 		}
 	}
 	for _, a := range slices.Concat(m.To, m.Cc) {

@@ -59,6 +59,7 @@ type Article struct {
 type Mail struct {
 	Differs           bool // it is one of several copies that really differ
 	Number, Of        int
+	TooLarge          bool // for the host, so no mbox has it
 	Clipped           bool // the text is too long for the host, and only its start is shown
 	HasRaw            bool
 	From, To, Cc      Addresses

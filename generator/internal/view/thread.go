@@ -43,6 +43,7 @@ type Copy struct {
 	Mail            scan.Ref
 	Subject, Author string // for lists and titles: never empty or endless
 	Lists           []string
+	TooLarge        bool           // for the host, so no mbox has it
 	Mentioned       []route.Target // where each of Mail.Held leads
 }
 
