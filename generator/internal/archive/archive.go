@@ -43,25 +43,31 @@ type Message struct {
 	Removed  bool
 	Hashed   bool // lives at id/HASH/
 
-	group *Message // union-find link while the trees are built
+	folder, permalink, anchor string   // every link asks for these
+	group                     *Message // union-find link while the trees are built
 }
 
 // Published reports whether the message has content to show.
 func (m *Message) Published() bool { return len(m.Copies) > 0 }
 
 // Folder is the path of the message's permalink, not percent-encoded.
-func (m *Message) Folder() string {
-	if m.Hashed {
-		return route.HashedFolder(m.Hash)
-	}
-	return route.PlainFolder(m.ID)
-}
+func (m *Message) Folder() string { return m.folder }
 
 // Permalink is the message's address, from the site root.
-func (m *Message) Permalink() string { return route.URL(m.Folder()) }
+func (m *Message) Permalink() string { return m.permalink }
 
 // Anchor is the message's fragment on its thread's pages.
-func (m *Message) Anchor() string { return "m-" + hex.EncodeToString(m.Hash[:6]) }
+func (m *Message) Anchor() string { return m.anchor }
+
+// locate spells the message's addresses, once it is known whether it is Hashed.
+func (m *Message) locate() {
+	if m.Hashed {
+		m.folder = route.HashedFolder(m.Hash)
+	} else {
+		m.folder = route.PlainFolder(m.ID)
+	}
+	m.permalink, m.anchor = route.URL(m.folder), "m-"+hex.EncodeToString(m.Hash[:6])
+}
 
 // A Thread is one tree with at least one published message.
 type Thread struct {

@@ -126,6 +126,7 @@ func sortByDate(held []holding) {
 func (a *Archive) place(held []holding, absent []*Message, hideIDs bool) {
 	taken := make(map[uint64]struct{}, len(a.byID))
 	claim := func(m *Message) {
+		defer m.locate()
 		if m.Hashed = hideIDs || !route.Plain(m.ID); m.Hashed {
 			return
 		}

@@ -37,11 +37,13 @@ type threadPanels struct {
 	*planner
 	threadLayout route.Layout
 	bySeries     map[*series.Series]*view.Panel
-	listed       map[*series.Patch]view.Patch
+	// patches are those that the panels list, and listed has the index of each.
+	patches []view.Patch
+	listed  map[*series.Patch]int
 }
 
 func (p *planner) threadPanels(layout route.Layout) *threadPanels {
-	return &threadPanels{p, layout, map[*series.Series]*view.Panel{}, map[*series.Patch]view.Patch{}}
+	return &threadPanels{planner: p, threadLayout: layout, bySeries: map[*series.Series]*view.Panel{}, listed: map[*series.Patch]int{}}
 }
 
 func (p *threadPanels) of(patch *series.Patch) view.Panel {
@@ -99,18 +101,28 @@ func (p *threadPanels) list(panel *view.Panel, current *series.Patch) {
 		shown = v.Patches[first:min(first+panelPatches, len(v.Patches))]
 	}
 	panel.Partial, panel.Unfolded = len(shown) < len(v.Patches), panel.IsHead || len(shown) <= unfoldedPanel
-	panel.Listed = make([]view.Patch, 0, len(shown)+1)
+	panel.Listed = make([]int, 0, len(shown)+1)
 	if v.Cover != nil && !panel.IsCover {
-		panel.Listed = append(panel.Listed, view.Patch{Target: p.target(v.Cover.Message), Title: titleOf(v.Cover)})
+		panel.Listed = append(panel.Listed, p.indexOf(v.Cover))
 	}
 	for _, patch := range shown {
-		row, ok := p.listed[patch]
-		if !ok {
-			row = p.patch(patch, rowTags)
-			p.listed[patch] = row
-		}
-		panel.Listed = append(panel.Listed, row)
+		panel.Listed = append(panel.Listed, p.indexOf(patch))
 	}
+}
+
+// indexOf returns where a patch is among those that are listed, and adds it if need be.
+func (p *threadPanels) indexOf(patch *series.Patch) int {
+	i, known := p.listed[patch]
+	if known {
+		return i
+	}
+	p.listed[patch] = len(p.patches)
+	if patch == patch.Series.Cover {
+		p.patches = append(p.patches, view.Patch{Target: p.target(patch.Message), Title: titleOf(patch)})
+	} else {
+		p.patches = append(p.patches, p.patch(patch, rowTags))
+	}
+	return len(p.patches) - 1
 }
 
 // patch describes a patch with at most so many of its tags.

@@ -51,6 +51,7 @@ func (p *planner) thread(t *archive.Thread, byDate []*archive.Message) view.Thre
 			v.Rows[i].Panel, v.Panels = len(v.Panels), append(v.Panels, panels.of(patch))
 		}
 	}
+	v.Patches = panels.patches
 	for i := len(v.Rows) - 1; i > 0; i-- {
 		parent := &v.Rows[v.Rows[i].Parent]
 		parent.End = max(parent.End, v.Rows[i].End)

@@ -32,7 +32,7 @@ func (w *threadWriter) panel(d *draft, at route.Page, p *view.Panel, whole bool)
 	if p.Previous != "" {
 		part.Changes = view.PartLink{Text: escape(p.Previous), URL: escape(at.LinkUnder(p.Head, p.Head.Permalink+route.Changes))}
 	}
-	part.Patches = d.build(func(dst []byte) []byte { return appendPatchRows(dst, at, p.Listed, p.Patch.Anchor) })
+	part.Patches = d.build(func(dst []byte) []byte { return appendPatchRows(dst, at, w.thread.Patches, p.Listed, p.Patch.Anchor) })
 	if p.Partial {
 		part.AllPatches = escape(at.LinkUnder(p.Head, p.Head.ThreadPage))
 	}

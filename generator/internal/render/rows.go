@@ -58,8 +58,8 @@ func appendGapRow(dst []byte, at route.Page, first *view.Row, rows int) []byte {
 	return appendAll(dst, `<li class=gap><a href="`, at.Link(first.InThread()), `">`, view.MoreRows(rows), "</a></li>")
 }
 
-func appendPatchRows(dst []byte, at route.Page, patches []view.Patch, currentAnchor string) []byte {
-	for i := range patches {
+func appendPatchRows(dst []byte, at route.Page, patches []view.Patch, listed []int, currentAnchor string) []byte {
+	for _, i := range listed {
 		p := &patches[i]
 		if dst = appendAll(dst, "<li value=", strconv.Itoa(p.Index)); p.Anchor == currentAnchor {
 			dst = append(dst, " aria-current=true"...)

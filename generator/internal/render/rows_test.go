@@ -40,12 +40,19 @@ func executePatchRows(out *bytes.Buffer, patches []view.Patch) error {
 	return patchRowsTemplate.Execute(out, rows)
 }
 
+func indexes(patches []view.Patch) (all []int) {
+	for i := range patches {
+		all = append(all, i)
+	}
+	return all
+}
+
 func TestRowsAreEscapedAsATemplateWould(t *testing.T) {
 	var want bytes.Buffer
 	if err := executePatchRows(&want, inventedPatches()); err != nil {
 		t.Fatal(err)
 	}
-	if got := appendPatchRows(nil, somePage, inventedPatches(), ""); string(got) != want.String() {
+	if got := appendPatchRows(nil, somePage, inventedPatches(), indexes(inventedPatches()), ""); string(got) != want.String() {
 		t.Errorf("got  %s\nwant %s", got, &want)
 	}
 }
@@ -53,8 +60,9 @@ func TestRowsAreEscapedAsATemplateWould(t *testing.T) {
 func BenchmarkRows(b *testing.B) {
 	patches := inventedPatches()
 	b.Run("go", func(b *testing.B) {
+		listed := indexes(patches)
 		for dst := []byte(nil); b.Loop(); {
-			dst = appendPatchRows(dst[:0], somePage, patches, "")
+			dst = appendPatchRows(dst[:0], somePage, patches, listed, "")
 		}
 	})
 	b.Run("template", func(b *testing.B) {

@@ -15,6 +15,7 @@ type Thread struct {
 	// thread of several pages.
 	NestedPages, FlatPages [][]int
 	Panels                 []Panel
+	Patches                []Patch // that the panels list
 }
 
 // None stands for a row or panel that is not there.
@@ -62,8 +63,8 @@ type Panel struct {
 	Previous     string    // the name of the version before, if any
 	// Listed has the cover letter, unless that is the patch at hand, and the
 	// patches near it. It is empty for a patch that stands alone.
-	Listed   []Patch
-	Partial  bool // Listed leaves patches out
+	Listed   []int // indexes of Thread.Patches
+	Partial  bool  // Listed leaves patches out
 	Unfolded bool
 	Apply    Apply
 }
