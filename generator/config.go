@@ -67,6 +67,12 @@ type Config struct {
 	// ListOptions hold the other keys of the [[list]] tables, for the lists that
 	// set any. Each says which list it is for, so their order does not matter.
 	ListOptions []ListOptions `toml:"-"`
+	// Defaults are the keys of the lists that have no element in Lists. LoadConfig
+	// also copies [defaults] into each element, but for the keys that its table sets.
+	Defaults ListDefaults `toml:"-"`
+
+	// Redirects lead from a path under the site's root to another, or to a URL.
+	Redirects map[string]string `toml:"redirects"`
 
 	// Sources are paths, "-" or NAME=PATH, as on the command line. They take
 	// the place of the sources in Lists.
@@ -105,7 +111,13 @@ type Config struct {
 //
 // Fetch holds the URLs that the list's mail is fetched from. ListID, such as
 // "dev.lists.example.org", leaves out all mail that lacks that List-Id.
+// OldNames are former names, whose pages and feed keep working. GuessThreads
+// says whether replies with no reply headers are given a parent; nil means that they are.
 type ListOptions = settings.ListOptions
+
+// ListDefaults are the keys of [defaults]: the fields of an element of
+// Config.Lists, less Name and Sources, and the others as Options. It may gain fields.
+type ListDefaults = settings.ListDefaults
 
 // LoadConfig reads a site.toml. The file's folder becomes ContentDir, and the
 // lists' sources are taken relative to it. TemplatesDir and StaticDir are

@@ -34,7 +34,7 @@ type Problem struct {
 	Detail string
 }
 
-// A Message is a decoded mail. All its strings are valid UTF-8.
+// A Message is a decoded mail. All its text is valid UTF-8.
 type Message struct {
 	ID, Subject     string
 	From            Address // the real author, if a list rewrote the field
@@ -49,6 +49,11 @@ type Message struct {
 	// References lists the ancestors, oldest first, without repeats or the
 	// message's own ID. The last is the direct parent.
 	References []string
+	// FormerIDs are other IDs under which replies and links may know the message.
+	FormerIDs []string
+	// ThreadIndex is Outlook's place for the message in its conversation, or "": 22
+	// bytes, and five more for each reply (MS-OXOMSG 2.2.1.3). It is not text.
+	ThreadIndex string
 
 	ListAddress string // where to post to the list that carried it, or ""
 	NoArchive   bool   // the sender asked that it be kept out of archives

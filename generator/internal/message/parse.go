@@ -56,7 +56,10 @@ func Parse(raw []byte, o Options) *Message {
 	if m.ID = header.ID(e.fields[header.MessageID]); m.ID == "" {
 		m.ID = hashID(&e)
 	}
-	m.References = p.references(m, &e)
+	if former := header.ID(e.fields[header.OriginalMessageID]); former != "" && former != m.ID {
+		m.FormerIDs = append(m.FormerIDs, former)
+	}
+	m.References, m.ThreadIndex = p.references(m, &e), threadIndex(&e)
 	p.readDates(m, &e, o.Arrival)
 	m.NoArchive = e.noArchive || startsWithNoArchive(m.Text)
 	m.Problems = p.problems

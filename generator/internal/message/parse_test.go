@@ -99,6 +99,13 @@ func TestReferences(t *testing.T) {
 		"References: <a@x>\nIn-Reply-To: Your note <7@x>":    "a@x 7@x",
 		"References: <a@x>\nIn-Reply-To: your note":          "a@x",
 		"References: <a@x>\nIn-Reply-To: <own@x>":            "a@x",
+		"In-Reply-To: Mira <mira77@x>":                       "",
+		"In-Reply-To: Mira <12345@x>\n \"Glaze\" (Jan 2)":    "",
+		"In-Reply-To: Mira <20200102.1@x>":                   "20200102.1@x",
+		"In-Reply-To: Your message of Thursday. <a@x>":       "a@x",
+		"In-Reply-To: %3Ca%2Bb%40x%3E":                       "a+b@x",
+		"In-Reply-To: <%3ca%40x%3e>":                         "a@x",
+		"In-Reply-To: <a%40x@x>":                             "a%40x@x",
 		"To: mira@x\nIn-Reply-To: Mira <mira@x> <a@x>":       "a@x",
 	} {
 		if got := strings.Join(parse("Message-ID: <own@x>\n"+fields).References, " "); got != want {

@@ -3,6 +3,7 @@ package message
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
 	"slices"
 	"strings"
@@ -32,10 +33,9 @@ func hashID(e *entity) string {
 func (p *parser) references(m *Message, e *entity) []string {
 	ids := p.distinctIDs(e.fields[header.References], m.ID)
 	candidates := p.distinctIDs(e.fields[header.InReplyTo], m.ID)
-	if len(ids) > 0 && !bytes.HasPrefix(bytes.TrimSpace(e.fields[header.InReplyTo]), []byte("<")) {
-		// After prose, what has no digit and is not in References is a person's address.
+	if inReplyTo := e.fields[header.InReplyTo]; len(inReplyTo) > 0 && inReplyTo[0] != '<' {
 		candidates = slices.DeleteFunc(candidates, func(id string) bool {
-			return !strings.ContainsAny(id, "0123456789") && !slices.Contains(ids, id)
+			return !slices.Contains(ids, id) && isAddressInProse(header.Unfold(inReplyTo), id, len(ids) > 0)
 		})
 	}
 	parent := chooseParent(candidates, ids, m)
@@ -50,6 +50,39 @@ func (p *parser) references(m *Message, e *entity) []string {
 		ids = slices.Delete(ids, i, i+1)
 	}
 	return append(ids, parent)
+}
+
+// isAddressInProse reports whether something that an In-Reply-To has after other
+// words is a person's address. Beside References, that is whatever has no digit.
+// Without them it must follow a bare name, and have the few digits of an address
+// or what Z-Mail writes after one: `Mira <mira@example.org> "Glaze" (Jan 2, 3:04am)`.
+func isAddressInProse(value, id string, hasReferences bool) bool {
+	const digits, mostDigits = "0123456789", 4
+	if hasReferences {
+		return !strings.ContainsAny(id, digits)
+	}
+	name, after, bracketed := strings.Cut(value, "<"+id+">")
+	if !bracketed || strings.ContainsAny(name, digits+"<") || containsAny(name, "message", "article") {
+		return false
+	}
+	count := 0
+	for _, digit := range digits {
+		count += strings.Count(id, string(digit))
+	}
+	return count <= mostDigits || strings.HasPrefix(strings.TrimSpace(after), `"`)
+}
+
+// threadIndex returns the bytes of a valid Thread-Index field, or "".
+func threadIndex(e *entity) string {
+	const start, step, longest = 22, 5, 22 + 5*maxReferences
+	if len(e.fields[header.ThreadIndex]) == 0 {
+		return ""
+	}
+	index, err := base64.RawStdEncoding.DecodeString(strings.Join(strings.Fields(strings.TrimRight(e.value(header.ThreadIndex), "=")), ""))
+	if err != nil || len(index) < start || len(index) > longest || (len(index)-start)%step != 0 {
+		return ""
+	}
+	return string(index)
 }
 
 // distinctIDs returns the IDs in value but for own. Of too many it keeps the first

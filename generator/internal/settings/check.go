@@ -50,6 +50,12 @@ func (c Config) checked() (Config, error) {
 	); err != nil {
 		return c, err
 	}
+	if _, err := c.redirects(); err != nil {
+		return c, err
+	}
+	if c.Defaults, err = c.Defaults.checked(); err != nil {
+		return c, err
+	}
 	c.Lists = slices.Clone(c.Lists)
 	for i := range c.Lists {
 		if err := checkList(&c.Lists[i], fmt.Sprintf("list.%d.", i), c.declaredLists()[:i]); err != nil {

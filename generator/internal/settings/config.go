@@ -21,6 +21,9 @@ type Config struct {
 
 	Lists       []listTable   `toml:"list"`
 	ListOptions []ListOptions `toml:"-"`
+	Defaults    ListDefaults  `toml:"-"`
+
+	Redirects map[string]string `toml:"redirects"`
 
 	Sources      []string `toml:"-"`
 	ContentDir   string   `toml:"-"`
@@ -51,8 +54,7 @@ type listTable = struct {
 }
 
 // declaredLists returns what c says of each list that has a table, with its
-// sources as they were written. The search for mail starts from these, so this
-// is the one place that must gather a list's keys.
+// sources as they were written. The search for mail starts from these.
 func (c Config) declaredLists() []List {
 	lists := make([]List, len(c.Lists))
 	for i, table := range c.Lists {
@@ -60,19 +62,27 @@ func (c Config) declaredLists() []List {
 		if at := c.indexOfOptions(table); at >= 0 {
 			options = c.ListOptions[at]
 		}
-		lists[i] = List{
-			Name:          table.Name,
-			Title:         table.Title,
-			Description:   table.Description,
-			Address:       table.Address,
-			Sources:       table.Sources,
-			Charset:       table.Charset,
-			Closed:        table.Closed,
-			OldPipermail:  table.OldPipermail,
-			OldHyperKitty: table.OldHyperKitty,
-			Fetch:         options.Fetch,
-			ListID:        options.ListID,
-		}
+		lists[i] = newList(table, options)
+		lists[i].hasTable = true
 	}
 	return lists
+}
+
+// newList is the one place that gathers a list's keys.
+func newList(table listTable, options ListOptions) List {
+	return List{
+		Name:          table.Name,
+		Title:         table.Title,
+		Description:   table.Description,
+		Address:       table.Address,
+		Sources:       table.Sources,
+		Charset:       table.Charset,
+		Closed:        table.Closed,
+		OldPipermail:  table.OldPipermail,
+		OldHyperKitty: table.OldHyperKitty,
+		OldNames:      options.OldNames,
+		Fetch:         options.Fetch,
+		ListID:        options.ListID,
+		HeadersOnly:   options.GuessThreads != nil && !*options.GuessThreads,
+	}
 }

@@ -111,7 +111,7 @@ func (c Config) ListsToFetch(arguments []string) ([]fetch.List, error) {
 	add := func(name string) *fetch.List {
 		at := slices.IndexFunc(lists, func(l fetch.List) bool { return l.Name == name })
 		if at < 0 {
-			l := known[indexOfList(known, name)]
+			l := c.withDefaults(known[indexOfList(known, name)])
 			at, lists = len(lists), append(lists, fetch.List{Name: name, Dir: filepath.Join(c.ContentDir, name), Configured: l.Fetch, ListID: l.ListID})
 		}
 		return &lists[at]

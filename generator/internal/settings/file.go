@@ -30,7 +30,9 @@ func Load(path string) (Config, error) {
 		return Config{}, explainTOML(path, text, err)
 	}
 
+	file.inheritDefaults(text)
 	c := file.Config
+	c.Defaults = defaultsOf(file.Defaults)
 	c.ContentDir = filepath.Dir(path)
 	site := c.ContentDir
 	if isContentFolder(site) {
@@ -51,7 +53,11 @@ func Load(path string) (Config, error) {
 	}
 	c, err = c.checked()
 	if bad, ok := errors.AsType[*settingError](err); ok {
-		return Config{}, fmt.Errorf("%s:%d: %s", path, lineOf(text, bad.key), bad.problem)
+		line := lineOf(text, bad.key)
+		if line == 1 { // a list may have it from the defaults
+			line = lineOf(text, "defaults."+lastKey(bad.key))
+		}
+		return Config{}, fmt.Errorf("%s:%d: %s", path, line, bad.problem)
 	}
 	return c, nil
 }
@@ -59,10 +65,13 @@ func Load(path string) (Config, error) {
 // A configFile is a site.toml as it is written, with all of a list's keys in one table.
 type configFile struct {
 	Config
-	Lists []struct {
-		listTable
-		ListOptions
-	} `toml:"list"`
+	Lists    []listKeys `toml:"list"`
+	Defaults listKeys   `toml:"defaults"`
+}
+
+type listKeys struct {
+	listTable
+	ListOptions
 }
 
 func isContentFolder(dir string) bool {
@@ -95,6 +104,8 @@ func explainTOML(path string, text []byte, err error) error {
 		problem = "this line has a no-break space, as text pasted from a web page may; type it again"
 	case strings.Contains(problem, "escape"):
 		problem += "; write paths with / or in 'single quotes'"
+	case strings.Contains(written, "=") && strings.ContainsAny(key, "/.") && !strings.ContainsAny(key, `"'`) && bytes.Contains(text, []byte("[redirects]")):
+		problem = "a path in [redirects] must be in straight quotes, like \"old/page.html\" = \"dev/\""
 	case known && !strings.Contains(problem, "already"):
 		problem = key + " must be " + home.keys[key]
 	}

@@ -49,6 +49,8 @@ func schemaOf(t reflect.Type, name, header string) schema {
 			keys[key] = "a whole number without quotes or commas, like 10000"
 		case reflect.Bool:
 			keys[key] = "true or false"
+		case reflect.Map:
+			keys[key] = "a table that starts with the line " + header
 		case reflect.Struct:
 			keys[key] = "a table that starts with the line " + header
 			s = append(s, schemaOf(kind, key, header)...)

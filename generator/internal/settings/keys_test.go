@@ -33,11 +33,12 @@ func TestEveryKeyReachesSettings(t *testing.T) {
 		"name": `"x"`, "address": `"dev@example.org"`, "sources": `["../other.mbox"]`, "charset": `"koi8-r"`,
 		"closed": `true`, "old_pipermail": `"x"`, "old_hyperkitty": `"x"`,
 		"fetch": `["https://example.org/dev/"]`, "list_id": `"dev.example.org"`,
+		"old_names": `["x"]`, "guess_threads": `false`, "defaults": `{closed = true}`, "redirects": `{old = "dev/"}`,
 	}
 	for _, table := range siteSchema {
 		for key := range table.keys {
 			start := table.header + "\n"
-			if table.name == "list" && key != "name" {
+			if table.name != "" && key != "name" {
 				start += "name = 'dev'\n"
 			}
 			if values[key] == "" {

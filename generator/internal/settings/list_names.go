@@ -51,6 +51,23 @@ func checkDistinct(name string, others []List) error {
 	return nil
 }
 
+// checkOldNames refuses an old name whose folder something else needs.
+func checkOldNames(lists []List) error {
+	owners := map[string]string{}
+	for _, l := range lists {
+		owners[strings.ToLower(l.Name)] = l.Name
+	}
+	for _, l := range lists {
+		for _, old := range l.OldNames {
+			if owner, taken := owners[strings.ToLower(old)]; taken {
+				return badSetting("old_names", "the old name %q of the list %q is already a name of %q, and some hosts ignore case; take it out of old_names", old, l.Name, owner)
+			}
+			owners[strings.ToLower(old)] = l.Name
+		}
+	}
+	return nil
+}
+
 // deriveName names a list after its one file or folder.
 func deriveName(paths []string) string {
 	if len(paths) != 1 || paths[0] == "-" {

@@ -21,6 +21,10 @@ type ListOptions struct {
 	Fetch []string `toml:"fetch"`
 	// ListID leaves out all mail that lacks this List-Id.
 	ListID string `toml:"list_id"`
+	// OldNames are the list's former names, whose pages and feed keep working.
+	OldNames []string `toml:"old_names"`
+	// GuessThreads says whether replies with no reply headers are given a parent. Nil means that they are.
+	GuessThreads *bool `toml:"guess_threads"`
 }
 
 // of returns o as the options of table.
@@ -65,20 +69,32 @@ func (c Config) checkedOptions() (_ []ListOptions, err error) {
 		if c.indexOfOptions(c.Lists[at]) != i || slices.ContainsFunc(c.Lists[at+1:], o.isFor) {
 			return nil, badSetting(table+"name", "it is not clear which list some keys are for; give each list a name of its own, and its keys once")
 		}
-		if o.ListID, err = cleanListID(table+"list_id", o.ListID); err != nil {
-			return nil, err
-		}
 		if len(o.Fetch) > 0 && o.Name == "" {
 			return nil, badSetting(table+"fetch", "a list that is fetched needs a name for its folder; add one, like name = \"dev\"")
 		}
-		o.Fetch = slices.Clone(o.Fetch)
-		for j, address := range o.Fetch {
-			if o.Fetch[j], err = cleanFetchURL(table+"fetch", address); err != nil {
-				return nil, err
-			}
+		if *o, err = o.checked(table); err != nil {
+			return nil, err
 		}
 	}
 	return checked, nil
+}
+
+func (o ListOptions) checked(table string) (_ ListOptions, err error) {
+	if o.ListID, err = cleanListID(table+"list_id", o.ListID); err != nil {
+		return o, err
+	}
+	o.Fetch = slices.Clone(o.Fetch)
+	for i, address := range o.Fetch {
+		if o.Fetch[i], err = cleanFetchURL(table+"fetch", address); err != nil {
+			return o, err
+		}
+	}
+	for _, name := range o.OldNames {
+		if err := checkName(name); err != nil {
+			return o, badSetting(table+"old_names", "%v", err)
+		}
+	}
+	return o, nil
 }
 
 // cleanListID takes the bare identifier, or the field as it is pasted from a message.

@@ -41,6 +41,8 @@ type Settings struct {
 	Search  bool
 	// Lists holds at least one list, and no two whose names differ only in case.
 	Lists []List
+	// Redirects are in the order of their paths.
+	Redirects []Redirect
 	// FetchedAsUser says that some mail was fetched from a subscriber's account.
 	FetchedAsUser bool
 	// Deleted has the messages that fetch took out because their server deleted
@@ -86,6 +88,12 @@ type List struct {
 	// ListID is empty, or the List-Id that all the list's mail must have, in
 	// lower case and with no brackets.
 	ListID string
+	// OldNames are valid names that no other list has or had.
+	OldNames []string
+	// HeadersOnly says that only reply headers make its threads: none is guessed.
+	HeadersOnly bool
+
+	hasTable bool
 }
 
 // Resolve checks c, fills in every default and finds the mail. The error for a
@@ -110,8 +118,13 @@ func (c Config) Resolve() (Settings, error) {
 		return Settings{}, err
 	}
 	for i := range lists {
+		lists[i] = c.withDefaults(lists[i])
 		lists[i].Title = cmp.Or(lists[i].Title, lists[i].Name)
 	}
+	if err := checkOldNames(lists); err != nil {
+		return Settings{}, err
+	}
+	redirects, _ := c.redirects() // they have been checked
 	defaultTitle := "Mailing list archives"
 	if len(lists) == 1 {
 		defaultTitle = lists[0].Title
@@ -136,6 +149,7 @@ func (c Config) Resolve() (Settings, error) {
 		},
 		Search:        c.Search == nil || *c.Search,
 		Lists:         lists,
+		Redirects:     redirects,
 		Deleted:       c.deletedByServers(),
 		ContentDir:    c.ContentDir,
 		TemplatesDir:  c.TemplatesDir,

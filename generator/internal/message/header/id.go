@@ -30,6 +30,7 @@ func IDs(value []byte) iter.Seq[string] {
 		if bytes.HasPrefix(rest, []byte("=?")) { // Python's email package encodes long IDs
 			rest = []byte(Decoder{}.Text(Unfold(rest)))
 		}
+		rest = withoutPercents(rest)
 		found := false
 		for all := rest; ; {
 			before, after, closed := bytes.Cut(rest, []byte(">"))
@@ -50,6 +51,20 @@ func IDs(value []byte) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// withoutPercents decodes a value that a mailer took from an archive's mailto link
+// as it stood. Only encoded brackets show that, since an ID may hold a "%" itself.
+func withoutPercents(value []byte) []byte {
+	inner := bytes.TrimPrefix(value, []byte("<"))
+	if len(inner) < 3 || !bytes.EqualFold(inner[:3], []byte("%3C")) {
+		return value
+	}
+	decoded, err := url.PathUnescape(string(bytes.TrimSuffix(inner, []byte(">"))))
+	if err != nil {
+		return value
+	}
+	return []byte(decoded)
 }
 
 // namesAuthor reports whether the text around something in brackets shows it to be

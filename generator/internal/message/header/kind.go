@@ -16,6 +16,8 @@ const (
 	MessageID
 	InReplyTo
 	References
+	OriginalMessageID // X-Microsoft-Original-Message-ID and the like: the ID before a server replaced it
+	ThreadIndex
 	ContentType
 	ContentTransferEncoding
 	ContentDisposition
@@ -72,6 +74,10 @@ func KindOf(name []byte) Kind {
 		return InReplyTo
 	case "references":
 		return References
+	case "x-microsoft-original-message-id", "x-google-original-message-id", "x-original-message-id", "x-gmail-original-message-id":
+		return OriginalMessageID
+	case "thread-index":
+		return ThreadIndex
 	case "content-type":
 		return ContentType
 	case "content-transfer-encoding":
