@@ -20,6 +20,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/assemble"
 	"github.com/threadpress/threadpress/generator/internal/guard"
+	"github.com/threadpress/threadpress/generator/internal/guess"
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/output"
 	"github.com/threadpress/threadpress/generator/internal/plan"
@@ -46,14 +47,18 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 		return result, err
 	}
 	defer func() { site.Close(ctx.Err() != nil) }()
-	scanCache, jobCache := scan.LoadCache(s), job.LoadCache(s.SiteCacheDir, site)
+	scanCache, guessCache, jobCache := scan.LoadCache(s), guess.LoadCache(s), job.LoadCache(s.SiteCacheDir, site)
 
 	mail, err := scan.Sources(ctx, s, scanCache, c.Progress)
 	if tally.warnings.Merge(mail.Warnings); err != nil {
 		return result, err
 	}
 	defer mail.Store.Close()
-	threads := archive.Arrange(mail.Found, s.ListNames(), s.Privacy.HidesIDs())
+	parents, err := guess.Parents(ctx, s, mail, guessCache)
+	if err != nil {
+		return result, err
+	}
+	threads := archive.Arrange(mail.Found, parents, s.ListNames(), s.Privacy.HidesIDs())
 	patches := series.Arrange(threads)
 	tally.countMail(mail, threads)
 	tally.Withheld = guard.Withheld(s, mail)
@@ -66,6 +71,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 		return result, err
 	}
 	defer tally.awaitSaving(scanCache().StartSaving(ctx))
+	defer tally.awaitSaving(guessCache().StartSaving(ctx))
 
 	staged, err := assemble.Stage(ctx, assemble.Input{
 		Settings: s, Design: design, Archive: threads, Series: patches, OldPages: oldPages,

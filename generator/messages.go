@@ -7,6 +7,7 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/guard"
+	"github.com/threadpress/threadpress/generator/internal/guess"
 	"github.com/threadpress/threadpress/generator/internal/listing"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/series"
@@ -26,7 +27,11 @@ func Messages(ctx context.Context, c Config, w io.Writer) (result Result, err er
 		return result, err
 	}
 	defer mail.Store.Close()
-	threads := archive.Arrange(mail.Found, s.ListNames(), s.Privacy.HidesIDs())
+	parents, err := guess.Parents(ctx, s, mail, guess.NoCache())
+	if err != nil {
+		return result, err
+	}
+	threads := archive.Arrange(mail.Found, parents, s.ListNames(), s.Privacy.HidesIDs())
 	tally.countMail(mail, threads)
 	tally.Withheld = guard.Withheld(s, mail)
 	lines := listing.Listing{Archive: threads, Series: series.Arrange(threads), Store: mail.Store, HideIDs: s.Privacy.HidesIDs()}

@@ -2,7 +2,8 @@
 // lists. It works on metadata alone and does no I/O.
 //
 // Copies of one Message-ID become one [Message]. References and In-Reply-To
-// make the trees; subjects never do. An ID that is referred to but not held
+// make the trees, and a reply with neither takes the parent that package guess
+// found. An ID that is referred to but not held
 // keeps its place in its tree, as does a removed message. The result does not
 // depend on the order of the copies, but for mail that has no date of any kind.
 package archive
@@ -29,19 +30,22 @@ type Copy struct {
 // A Message is one Message-ID's place in a tree.
 type Message struct {
 	ID string
+	// FormerIDs are what it was called before a server replaced its ID.
+	FormerIDs []string
 	// Copies really differ from each other, and come oldest first. There are
 	// none when the message is absent or removed.
-	Copies   []*Copy
-	Parent   *Message
-	Children []*Message // by date; patches of one series by number
-	Thread   *Thread
-	Date     int64    // Unix seconds; for an absent message, that of its first reply
-	Hash     [16]byte // the start of the ID's SHA-256
-	Depth    int32
-	Row      int32 // index in Thread.Rows
-	Page     int32 // which of the thread's pages shows it, from 1
-	Removed  bool
-	Hashed   bool // lives at id/HASH/
+	Copies        []*Copy
+	Parent        *Message
+	Children      []*Message // by date; patches of one series by number
+	Thread        *Thread
+	Date          int64    // Unix seconds; for an absent message, that of its first reply
+	Hash          [16]byte // the start of the ID's SHA-256
+	Depth         int32
+	Row           int32 // index in Thread.Rows
+	Page          int32 // which of the thread's pages shows it, from 1
+	Removed       bool
+	ParentGuessed bool
+	Hashed        bool // lives at id/HASH/
 
 	folder, permalink, anchor string   // every link asks for these
 	group                     *Message // union-find link while the trees are built
@@ -121,8 +125,9 @@ func (a *Archive) Ref(c *Copy) scan.Ref {
 }
 
 // Arrange builds the archive. lists names the lists that Found.List indexes.
-// With hideIDs every message lives under its hash.
-func Arrange(found []scan.Found, lists []string, hideIDs bool) *Archive {
+// With hideIDs every message lives under its hash. guesses maps the IDs of replies
+// to those of their likely parents, all of which are in found.
+func Arrange(found []scan.Found, guesses map[string]string, lists []string, hideIDs bool) *Archive {
 	copies := make([]Copy, len(found))
 	for i := range found {
 		f := &found[i]
@@ -133,7 +138,7 @@ func Arrange(found []scan.Found, lists []string, hideIDs bool) *Archive {
 		byMention: make(map[uint64]*Message, len(copies)),
 	}
 	held := a.fold(copies, lists)
-	absent := a.link(held)
+	absent := a.link(held, guesses)
 	inheritDates(held)
 	sortByDate(held)
 	for _, h := range held {

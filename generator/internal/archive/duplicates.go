@@ -14,7 +14,8 @@ import (
 // place it in its tree. That copy may be a removed one.
 type holding struct {
 	*Message
-	lead *Copy
+	lead      *Copy
+	formerIDs []string // that its copies claim
 }
 
 // fold makes one message of each ID's copies. They come back oldest first.
@@ -33,7 +34,7 @@ func (a *Archive) fold(copies []Copy, lists []string) []holding {
 	for i := range held {
 		h := &held[i]
 		slices.SortFunc(h.Copies, compareCopies)
-		h.lead = slices.MinFunc(h.Copies, compareAge)
+		h.lead, h.formerIDs = slices.MinFunc(h.Copies, compareAge), formerIDsOf(h.Copies)
 		h.Copies = a.distinct(h.Copies, lists)
 		if h.Published() {
 			h.lead = h.Copies[0]

@@ -108,6 +108,10 @@ func (c costs) plain(s sums, layout route.Layout) amount {
 	if layout.ThreadFeed {
 		add(1, 500+(330+2*c.base)*min(s.messages, 50)+3.2*s.ids+0.4*s.subjects)
 	}
+	if layout.OldPages {
+		add(s.guessed, s.guessed*oldPageBytes)
+		a[entries] += s.guessed
+	}
 	folders := min(1+s.heads+s.attachments, s.rows)
 	switch {
 	case layout.MessagePages:

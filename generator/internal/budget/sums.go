@@ -21,6 +21,7 @@ type sums struct {
 
 	messages, copies, rows, pages, absentTops       float64
 	patches, series, comparisons                    float64
+	guessed                                         float64 // parents
 	heads                                           float64 // series that do not start the thread
 	attachments, smallAttachments, largeAttachments float64
 }
@@ -48,6 +49,9 @@ func sumsOf(t *archive.Thread, set *series.Set, largestFile int64) sums {
 		}
 		if !m.Published() {
 			continue
+		}
+		if m.ParentGuessed {
+			s.guessed++
 		}
 		first := m.Copies[0]
 		s.overview += float64(len(first.From.Name))

@@ -27,13 +27,21 @@ func TrimReply(subject string) (rest string, isReply bool) {
 
 // cutReplyMark cuts "Re:", "RE :", "Re[2]:" or "Re^2:" from the start of s.
 func cutReplyMark(s string) (rest string, ok bool) {
+	if mark, rest := cutMark(s); replyMarks[mark] {
+		return rest, true
+	}
+	return strings.TrimLeft(s, " "), false
+}
+
+// cutMark returns the word before an early colon, in lower case and with no count, and what follows.
+func cutMark(s string) (mark, rest string) {
 	const longest = 24
 	s = strings.TrimLeft(s, " ")
 	i := strings.IndexAny(s[:min(len(s), longest)], ":：")
-	if i < 0 || !replyMarks[strings.ToLower(strings.TrimRight(s[:i], " []()^*0123456789"))] {
-		return s, false
+	if i < 0 {
+		return "", s
 	}
-	return strings.TrimLeft(s[i:], ":： "), true
+	return strings.ToLower(strings.TrimRight(s[:i], " \u00a0[]()^*0123456789")), strings.TrimLeft(s[i:], ":： ")
 }
 
 // cutListTag cuts a bracketed tag from the start of s, unless it is a patch's.

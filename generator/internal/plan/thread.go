@@ -6,6 +6,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/feed"
 	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
@@ -24,11 +25,28 @@ func (p *planner) threadJobs() (jobs []*job.Job, byThread map[*archive.Thread]*j
 func (p planner) threadFiles(t *archive.Thread) threadFiles {
 	p.links = p.within(t)
 	byDate := slices.SortedFunc(slices.Values(t.Rows), archive.ByDate)
-	files := threadFiles{Pages: p.thread(t, byDate), Attachments: p.attachments(t), Mboxes: p.threadMboxes(t)}
+	files := threadFiles{Pages: p.thread(t, byDate), Attachments: p.attachments(t), Mboxes: p.threadMboxes(t), Forwarders: p.formerPages(t)}
 	if p.layoutOf(t).ThreadFeed {
 		files.Feeds = []feed.File{p.threadFeed(t, published(byDate))}
 	}
 	return files
+}
+
+// formerPages lead on from where a thread's pages would be if its replies were not
+// joined to it. In the smaller layouts 404.html does that.
+func (p *planner) formerPages(t *archive.Thread) (pages []view.Forwarder) {
+	if !p.layoutOf(t).OldPages {
+		return nil
+	}
+	for _, m := range t.Rows {
+		if m.ParentGuessed {
+			at := route.Page{URL: route.Thread(m.Permalink(), 1)}
+			to := p.target(m)
+			to.HasPage = false
+			pages = append(pages, view.Forwarder{Path: route.Path(at.URL) + route.Index, Meta: view.Meta{URL: at.URL, Title: view.MovedTitle, NoIndex: true}, To: at.LinkTo(to), KeepsAnchor: true})
+		}
+	}
+	return pages
 }
 
 func published(rows []*archive.Message) []*archive.Message {
@@ -78,7 +96,7 @@ func paginate(rows []*archive.Message) (pages [][]int) {
 
 func (p *planner) row(m *archive.Message) view.Row {
 	row := view.Row{
-		Target: p.target(m), Label: view.HiddenID, Hashed: m.Hashed, Removed: m.Removed, Date: m.Date,
+		Target: p.target(m), Label: view.HiddenID, Hashed: m.Hashed, Removed: m.Removed, ParentGuessed: m.ParentGuessed, Date: m.Date,
 		Depth: int(m.Depth), End: int(m.Row) + 1, Parent: view.None, Panel: view.None,
 	}
 	if !p.Settings.HideIDs {

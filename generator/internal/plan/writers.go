@@ -26,6 +26,7 @@ type threadFiles struct {
 	Attachments []download.Attachments
 	Mboxes      []download.Mbox
 	Feeds       []feed.File
+	Forwarders  []view.Forwarder
 }
 
 func (w writers) writeThread(ctx context.Context, in threadFiles, out *job.Output) error {
@@ -45,6 +46,11 @@ func (w writers) writeThread(ctx context.Context, in threadFiles, out *job.Outpu
 	}
 	for _, file := range in.Feeds {
 		if err := file.Write(mail, out.Write); err != nil {
+			return err
+		}
+	}
+	for _, page := range in.Forwarders {
+		if err := w.pages.Forwarder(page, out.Write); err != nil {
 			return err
 		}
 	}

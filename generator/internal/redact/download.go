@@ -21,7 +21,7 @@ const (
 // classify returns the class of the field with the given lower-case name.
 func classify(name []byte) fieldClass {
 	switch header.KindOf(name) {
-	case header.Other, header.Received, header.ThreadIndex, header.OriginalMessageID:
+	case header.Other, header.Received, header.ThreadIndex:
 	default:
 		return essential // message.Parse reads it
 	}
@@ -54,7 +54,7 @@ func classify(name []byte) fieldClass {
 
 // Download returns raw with only the header fields that may be published. The body
 // is unchanged, but for a list password in its first line. Given the arrival time,
-// [message.Parse] reads the result as it reads raw, but for hints on threading.
+// [message.Parse] reads the result as it reads raw, but for Thread-Index.
 func (g *Gate) Download(raw []byte) []byte {
 	type field struct {
 		header.Field

@@ -77,6 +77,7 @@ func (w *threadWriter) addFields(mail *view.Mail, at route.Page, row *view.Row, 
 	if row.Parent != view.None {
 		parent := &w.thread.Rows[row.Parent]
 		mail.InReplyTo = view.PartLink{Text: escape(parent.Label), URL: escape(at.LinkTo(parent.Target))}
+		mail.ParentGuessed = row.ParentGuessed
 	}
 }
 

@@ -133,7 +133,7 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 		a.Permalink, a.ScriptedPermalink = escape(at.LinkTo(row.Target)), escape(row.Permalink)
 	}
 	if row.Parent != view.None {
-		a.Parent = escape(at.LinkTo(w.thread.Rows[row.Parent].Target))
+		a.Parent, a.ParentGuessed = escape(at.LinkTo(w.thread.Rows[row.Parent].Target)), row.ParentGuessed
 	}
 	if w.thread.Layout.Packed && w.site.Downloads {
 		a.Raw = escape(at.Link(row.Permalink + route.Raw))

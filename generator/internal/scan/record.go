@@ -23,6 +23,7 @@ type Record struct {
 	ID          string
 	Subject     string
 	Topic       uint64 // hash of the subject, less "Re:"
+	Gist        message.Gist
 	From        message.Address
 	Author      uint64   // hash of the sender's address in lower case; it survives hiding
 	Date        int64    // Unix seconds; 0 when the mail gives no usable date
@@ -42,21 +43,31 @@ func Mention(id string) uint64 { return xxh3.HashString(id) }
 // maxMentions is how many possible Message-IDs are kept of one text.
 const maxMentions = 256
 
+// Kinship is what a mail says of its place in a thread.
+type Kinship struct {
+	References  []string // oldest first; the last is the parent
+	FormerIDs   []string
+	ThreadIndex string
+}
+
 // An Entry is all that a scan learns from one mail's bytes, and what the cache keeps.
 type Entry struct {
 	// Record is apart from the rest, so that only it need stay in memory.
-	Record     *Record
-	References []string
-	Problems   []message.Problem
-	Removers   []string // the entries of remove and remove_from that match it
-	LeftOut    bool     // it lacks its list's List-Id, and Record has only its ID
+	Record *Record
+	Kinship
+	Problems []message.Problem
+	Removers []string // the entries of remove and remove_from that match it
+	LeftOut  bool     // it lacks its list's List-Id, and Record has only its ID
 }
 
 // newEntry reduces a message to what may be kept of it. Nothing in the result
 // shares memory with the message.
 func newEntry(m *message.Message, gate *redact.Gate, recent *interner) *Entry {
 	record := &Record{ID: recent.keep(m.ID), Date: secondsOf(m.Date), Digest: m.Digest()}
-	entry := &Entry{Record: record, References: make([]string, len(m.References))}
+	entry := &Entry{Record: record, Kinship: Kinship{References: make([]string, len(m.References)), ThreadIndex: m.ThreadIndex}}
+	for _, id := range m.FormerIDs {
+		entry.FormerIDs = append(entry.FormerIDs, recent.keep(id))
+	}
 	for i, id := range m.References {
 		entry.References[i] = recent.keep(id)
 	}
@@ -84,7 +95,7 @@ func newEntry(m *message.Message, gate *redact.Gate, recent *interner) *Entry {
 	gate.Hide(&shown, nil)
 	record.Subject = recent.keep(shown.Subject)
 	topic, _ := message.TrimReply(shown.Subject)
-	record.Topic = xxh3.HashString(topic)
+	record.Topic, record.Gist = xxh3.HashString(topic), message.GistOf(m.Subject)
 	record.From = message.Address{Name: recent.keep(shown.From.Name), Address: recent.keep(shown.From.Address)}
 	return entry
 }

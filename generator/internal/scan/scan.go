@@ -41,10 +41,11 @@ type Mail struct {
 // A Found is one mail in one source.
 type Found struct {
 	*Record
-	Key        Key
-	References []string // oldest first; the last is the parent
-	List       int32    // index of the list whose source holds it
-	Time       int64    // Date or, when the mail has none, its neighbour's
+	Key Key
+	Kinship
+	List       int32 // index of the list whose source holds it
+	Time       int64 // Date or, when the mail has none, its neighbour's
+	LostPrefix bool  // Pipermail has taken any "Re:" from the subject
 }
 
 // A Cache waits for the entries that earlier scans made.
@@ -62,10 +63,7 @@ func LoadCache(s settings.Settings) Cache {
 }
 
 // NoCache returns a cache that starts empty.
-func NoCache() Cache {
-	table := state.Open[Entry]("", state.Key{})
-	return func() *state.Table[Entry] { return table }
-}
+func NoCache() Cache { return state.Empty[Entry]() }
 
 // batchSize is how many messages a worker takes at a time.
 const batchSize = 64
@@ -74,6 +72,7 @@ const batchSize = 64
 type item struct {
 	location
 	key, entryKey Key
+	lostPrefix    bool
 	entry         *Entry // set by a worker
 }
 
@@ -137,7 +136,7 @@ func (mail *Mail) split(ctx context.Context, list int32, path string, queue chan
 		}
 	}
 	err = mail.Store.sources.Scan(ctx, path, func(e source.Entry) error {
-		batch = append(slices.Grow(batch, batchSize-len(batch)), item{location: location{e.Locator, secondsOf(e.Arrival), list}, entryKey: e.Key})
+		batch = append(slices.Grow(batch, batchSize-len(batch)), item{location: location{e.Locator, secondsOf(e.Arrival), list}, entryKey: e.Key, lostPrefix: e.LostPrefix})
 		if len(batch) == batchSize {
 			return flush()
 		}
@@ -216,7 +215,7 @@ func (mail *Mail) collect(s settings.Settings, bySource [][][]item) {
 
 func (mail *Mail) add(it item) {
 	record := it.entry.Record
-	mail.Found = append(mail.Found, Found{Record: record, Key: it.key, References: it.entry.References, List: it.list, Time: record.Date})
+	mail.Found = append(mail.Found, Found{Record: record, Key: it.key, Kinship: it.entry.Kinship, List: it.list, Time: record.Date, LostPrefix: it.lostPrefix})
 	if !record.Removed {
 		mail.Store.locations[it.key] = location{it.Locator, record.Arrival, it.list}
 	}

@@ -47,13 +47,13 @@ func copiesOf(mails []mail) []scan.Found {
 			r.Subject, r.Author, r.Mentions = m.subject, xxh3.HashString(m.from), []uint64{scan.Mention(m.cites)}
 			r.Patch = patch.Inspect(&message.Message{Subject: m.subject, From: r.From, References: references, Text: m.text})
 		}
-		copies = append(copies, scan.Found{Record: r, References: references, Time: date})
+		copies = append(copies, scan.Found{Record: r, Kinship: scan.Kinship{References: references}, Time: date})
 	}
 	return copies
 }
 
 func arrange(copies []scan.Found) *Set {
-	return Arrange(archive.Arrange(copies, []string{"kiln"}, false))
+	return Arrange(archive.Arrange(copies, nil, []string{"kiln"}, false))
 }
 
 // describe gives each series as "v2 cover: patches -missing <previous".
@@ -272,7 +272,7 @@ func TestOddShapes(t *testing.T) {
 func BenchmarkOddShapes(b *testing.B) {
 	for name, shape := range oddShapes {
 		b.Run(name, func(b *testing.B) {
-			a := archive.Arrange(oddCopies(50_000, shape.mail), []string{"kiln"}, false)
+			a := archive.Arrange(oddCopies(50_000, shape.mail), nil, []string{"kiln"}, false)
 			for b.Loop() {
 				Arrange(a)
 			}

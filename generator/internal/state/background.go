@@ -25,6 +25,12 @@ func Load[V, Settings any](path string, settings Settings, good func(*V) bool) f
 	return table
 }
 
+// Empty is like [Load] for a table that is kept in no file.
+func Empty[V any]() func() *Table[V] {
+	table := Open[V]("", Key{})
+	return func() *Table[V] { return table }
+}
+
 // StartSaving starts to save a table, and returns a function that waits for that.
 // An interrupted build does not wait long: a cache that is cut short only costs
 // the next one time.

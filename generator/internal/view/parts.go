@@ -50,6 +50,7 @@ type Article struct {
 	Permalink             HTML
 	ScriptedPermalink     HTML // from the site root, where a script must make the link
 	Parent                HTML
+	ParentGuessed         bool
 	Raw                   HTML // where the message has no page to offer that
 	ID                    HTML // where the permalink does not spell it
 	Copies                []Mail
@@ -65,6 +66,7 @@ type Mail struct {
 	From, To, Cc      Addresses
 	Subject, Date, ID HTML
 	InReplyTo         PartLink
+	ParentGuessed     bool // InReplyTo is in no header
 	OtherLists        []PartLink
 	Mailto            HTML
 	Panel             HTML

@@ -26,6 +26,7 @@ type Row struct {
 	route.Target
 	Label           string // its ID in brackets, where IDs are shown
 	Hashed, Removed bool
+	ParentGuessed   bool
 	Date            int64
 	Depth           int
 	End             int // the row after the last that is below it

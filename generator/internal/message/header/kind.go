@@ -74,7 +74,7 @@ func KindOf(name []byte) Kind {
 		return InReplyTo
 	case "references":
 		return References
-	case "x-microsoft-original-message-id", "x-google-original-message-id", "x-original-message-id", "x-gmail-original-message-id":
+	case "x-microsoft-original-message-id", "x-google-original-message-id", "x-original-message-id":
 		return OriginalMessageID
 	case "thread-index":
 		return ThreadIndex

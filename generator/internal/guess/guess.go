@@ -1,0 +1,127 @@
+// Package guess finds the parents of replies that have no reply headers, as old
+// mailers and some web forms sent them.
+//
+// Outlook's Thread-Index is believed first. Otherwise the mail must have a reply
+// prefix, and its parent is among the mail of its list with the same subject: the
+// one whose words it quotes, or else the last before it. A wrong join is worse
+// than none, so in doubt a reply stays on its own. Pipermail takes the prefix
+// from every subject, so its mail needs other proof of being a reply. The result does not depend on
+// the order of the mail, and only mail whose subject has such a reply is read.
+package guess
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/scan"
+	"github.com/threadpress/threadpress/generator/internal/settings"
+	"github.com/threadpress/threadpress/generator/internal/state"
+)
+
+// Choices has the index of each parent in a [topic], or none.
+type Choices struct{ Parents []int }
+
+// A Cache waits for the choices of earlier builds.
+type Cache func() *state.Table[Choices]
+
+// LoadCache starts to read a site's cache of choices.
+func LoadCache(s settings.Settings) Cache {
+	return state.Load[Choices](filepath.Join(s.SiteCacheDir, "guesses"), s.Privacy, nil)
+}
+
+// NoCache returns a cache that starts empty.
+func NoCache() Cache { return state.Empty[Choices]() }
+
+// Parents maps the ID of each reply that has no reply headers to that of its
+// likely parent. The map may hold a loop.
+func Parents(ctx context.Context, s settings.Settings, mail scan.Mail, cache Cache) (map[string]string, error) {
+	parents, ancestors := map[string]string{}, map[string]string{}
+	var topics []topic
+	for _, mails := range candidates(s.Lists, mail.Found) {
+		followIndexes(mails, parents, ancestors)
+		topics = append(topics, topicsOf(mails, parents)...)
+	}
+	choices := make([]*Choices, len(topics))
+	err := job.Parallel(ctx, s.Jobs, len(topics), func(ctx context.Context, i int) (err error) {
+		key := state.KeyOf(topics[i])
+		if choices[i] = cache().Get(key); choices[i] == nil {
+			if choices[i], err = topics[i].choose(mail.Store.Reader(ctx)); err == nil {
+				cache().Put(key, choices[i])
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, t := range topics {
+		for child, parent := range choices[i].Parents {
+			if id := t.Mails[child].ID; parent != none && parents[id] == "" {
+				parents[id] = t.Mails[parent].ID
+			}
+		}
+	}
+	for id, ancestor := range ancestors {
+		parents[id] = cmp.Or(parents[id], ancestor)
+	}
+	return parents, nil
+}
+
+// A candidate is one message of a list, as a parent or as a reply that wants one.
+type candidate struct {
+	*scan.Found
+	unplaced bool // no copy of it has reply headers
+}
+
+func (c candidate) damage() int {
+	if c.LostPrefix {
+		return 1
+	}
+	return 0
+}
+
+// candidates returns, list by list and oldest first, the dated messages that share
+// a subject or Outlook's conversation with a reply that has no headers.
+func candidates(lists []settings.List, found []scan.Found) [][]candidate {
+	unplaced, subjects, conversations := map[string]bool{}, map[uint64]bool{}, map[string]bool{}
+	for i := range found {
+		f := &found[i]
+		if len(f.References) == 0 && !f.Removed && !lists[f.List].HeadersOnly && (f.Gist.IsReply || f.LostPrefix || len(f.ThreadIndex) > indexStart) {
+			unplaced[f.ID], subjects[f.Gist.Hash] = true, true
+			if f.ThreadIndex != "" {
+				conversations[f.ThreadIndex[:indexStart]] = true
+			}
+		}
+	}
+	if len(unplaced) == 0 {
+		return nil
+	}
+	byList := make([][]candidate, len(lists))
+	for i := range found {
+		f := &found[i]
+		if len(f.References) > 0 {
+			delete(unplaced, f.ID)
+		}
+		if !f.Removed && f.Date != 0 && !lists[f.List].HeadersOnly && (subjects[f.Gist.Hash] || f.ThreadIndex != "" && conversations[f.ThreadIndex[:indexStart]]) {
+			byList[f.List] = append(byList[f.List], candidate{Found: f})
+		}
+	}
+	for list, mails := range byList {
+		// Of a message's copies, an archiver's has lost the prefix and the index.
+		slices.SortFunc(mails, func(a, b candidate) int {
+			return cmp.Or(strings.Compare(a.ID, b.ID), cmp.Compare(a.damage(), b.damage()), cmp.Compare(len(b.ThreadIndex), len(a.ThreadIndex)), cmp.Compare(len(b.Subject), len(a.Subject)), bytes.Compare(a.Key[:], b.Key[:]))
+		})
+		mails = slices.CompactFunc(mails, func(a, b candidate) bool { return a.ID == b.ID })
+		for i := range mails {
+			mails[i].unplaced = unplaced[mails[i].ID]
+		}
+		slices.SortStableFunc(mails, func(a, b candidate) int { return cmp.Compare(a.Date, b.Date) })
+		byList[list] = mails
+	}
+	return byList
+}
