@@ -57,6 +57,7 @@ func listsFields(root, title string) []field {
 		field{"{{range .Lists}}[" + showList + "]{{end}}", "[" + kilnList + "][" + glazeList + "]"},
 		field{"{{range .Lists}}[{{.Messages}}|{{.Threads}}|{{.Latest}}|{{.Source}}]{{end}}", "[12|5|2024-04-03 11:00|kiln=kiln/][2|2|2024-03-01 02:00|glaze=glaze/]"},
 		field{"{{range .Lists}}[{{len .Months}}{{range .Months}} {{.}}{{end}}]{{end}}", "[2 2024-03 2024-04][2 2024-01 2024-03]"},
+		field{"{{range .Lists}}{{range .Mail}}[{{.Text}}|{{.URL}}]{{end}}{{end}}", "[2024-03|kiln/2024-03/mail.mbox.gz][2024-04|kiln/2024-04/mail.mbox.gz][2024-01|glaze/*"},
 		field{"{{range .Lists}}{{gt .Messages .Threads}} {{end}}", "true false "},
 		field{"{{.Base}}", "'https://lists.example.org/archive/'"})
 }
@@ -130,7 +131,7 @@ func TestTemplateFields(t *testing.T) {
 			{"absent.html", "all/gone@example.org/", []field{{"{{.Removed}}|{{.Thread}}", "false|t/#" + anchorOf("gone")}}},
 			{"search.html", "search/", pageFields("../", "Search", field{"{{.Index}}", "{*}"})},
 			{"help.html", "help/", pageFields("../", "Help")},
-			{"404.html", "404.html", append([]field{{"{{.BasePath}}", "/archive/"}, {"{{.Head}}", "<meta*<title>Page not found</title>*<style>*"}}, siteFields...)},
+			{"404.html", "404.html", append([]field{{"{{.BasePath}}|{{.Packed}}", "/archive/|false"}, {"{{.Head}}", "<meta*<title>Page not found</title>*<style>*"}}, siteFields...)},
 		})
 	})
 	t.Run("layout", func(t *testing.T) {
