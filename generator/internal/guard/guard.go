@@ -52,7 +52,7 @@ func Compare(previous output.Record, s settings.Settings, mail scan.Mail, a *arc
 	if back := countIf(previous.Removed, func(h uint64) bool { return has(record.Published, h) && !has(withheld, h) }); back > 0 {
 		return record, fmt.Errorf("the site in %s was built with removals, and this build would publish %d of the removed messages; %s", s.Output, back, remedy)
 	}
-	for _, id := range mail.LeftOut.OnPurpose {
+	for _, id := range slices.Concat(mail.LeftOut.OnPurpose, mail.Replaced) {
 		withheld = append(withheld, shortHash(route.Hash(id)))
 	}
 	withheld = append(withheld, s.Deleted...)

@@ -5,7 +5,8 @@
 // being taken for a separator: mboxo and mboxrd put ">" before it, mboxcl2
 // gives a Content-Length, and Pipermail and git format-patch do nothing.
 // [Splitter] is not told the dialect. It judges each such line by its shape and
-// by whether a header follows; separator.go has the rules.
+// by whether a header follows; separator.go has the rules. It also splits the older
+// batches of LISTSERV, Usenet and MMDF; batch.go has those.
 //
 // [Canonical] gives a message the same bytes however it was stored, and
 // [Append] writes mboxrd. Splitting what Append wrote gives back exactly the

@@ -9,9 +9,9 @@ type Kind int
 const (
 	NotMail  Kind = iota
 	Fragment      // starts with a mail header field, but with too few to be sure
-	Headless      // an mbox whose start is missing or damaged
+	Headless      // an mbox or a batch whose start is missing or damaged
 	Message       // one message with no separator
-	Mailbox       // starts with a separator
+	Mailbox       // starts with a separator, or with a batch's delimiter
 )
 
 // Sniff judges a file by head, its first [Lookahead] bytes. The mail starts at
@@ -19,11 +19,14 @@ const (
 func Sniff(head []byte) (kind Kind, start int) {
 	b := bytes.TrimLeft(head, " \t\r\n")
 	start = len(head) - len(b)
-	if opensMailbox(b) {
+	if opensMailbox(b) || IsBatch(b) {
 		return Mailbox, start
 	}
 	if len(b) == 0 || b[0] == '<' {
 		return NotMail, start
+	}
+	if batchFormatOf(b) != noBatch {
+		return Headless, start
 	}
 	found, _ := scanHeader(b)
 	_, second := cutLine(b)
@@ -31,7 +34,7 @@ func Sniff(head []byte) (kind Kind, start int) {
 	switch {
 	case found.likeMail():
 		// One separator can be a pasted mail, and any number an attached mbox.
-		if hasSeparators(b, 2) && !bytes.Contains(bytes.ToLower(b[:readFraming(b).body]), []byte("boundary=")) {
+		if hasSeparators(b, 2) && !hasBoundary(b) {
 			return Headless, start
 		}
 		return Message, start
@@ -43,6 +46,11 @@ func Sniff(head []byte) (kind Kind, start int) {
 		return Fragment, start
 	}
 	return NotMail, start
+}
+
+// hasBoundary reports whether the message in b has MIME parts.
+func hasBoundary(b []byte) bool {
+	return bytes.Contains(bytes.ToLower(b[:readFraming(b).body]), []byte("boundary="))
 }
 
 // hasSeparators reports whether b holds at least n.

@@ -20,6 +20,7 @@ type Span struct {
 	Escaped      bool      // for [Canonical]
 	Deleted      bool      // Thunderbird deleted it, but has not compacted the folder
 	Stray        bool      // text before the first separator, which is no message
+	Alone        bool      // the file has no other message
 }
 
 // A Splitter finds the messages in mboxes, one file at a time. It holds a
@@ -35,6 +36,7 @@ type Splitter struct {
 	start  int64 // of the message in hand
 	pos    int64 // how far the search has come
 	line   int   // at pos
+	found  int   // messages so far
 }
 
 // Split calls yield for each message in the first size bytes of r, and stops at
@@ -45,8 +47,14 @@ func (s *Splitter) Split(r io.ReaderAt, size int64, yield func(Span) error) erro
 	if err != nil {
 		return err
 	}
-	kind, start := Sniff(head[:min(len(head), Lookahead)])
+	head = head[:min(len(head), Lookahead)]
+	kind, start := Sniff(head)
 	s.advance(head[:start])
+	if !opensMailbox(head[start:]) {
+		if f := batchFormatOf(head[start:]); f != noBatch {
+			return s.splitBatch(f, yield)
+		}
+	}
 	span := Span{Offset: s.pos, Line: s.line, Escaped: true, Stray: true}
 	known := int64(-1) // where a separator is known to be
 	if kind == Mailbox {
@@ -95,18 +103,23 @@ func (s *Splitter) advance(b []byte) {
 	s.line += bytes.Count(b, newline)
 }
 
+// searchable returns the next bytes to search as b[from:to], with their context around them.
+func (s *Splitter) searchable() (b []byte, from, to int, err error) {
+	const context = Lookahead + maxSeparator
+	from = int(min(s.pos, lookbehind))
+	b, err = s.view(s.pos-int64(from), int64(from)+context+1)
+	if to = len(b); s.base+int64(len(s.window)) < s.size {
+		to -= context
+	}
+	return b, from, to, err
+}
+
 // seek advances to the next separator, or to the end of the file.
 func (s *Splitter) seek(known int64) (separator, error) {
-	const context = Lookahead + maxSeparator
 	for s.pos < s.size {
-		from := int(min(s.pos, lookbehind))
-		b, err := s.view(s.pos-int64(from), int64(from)+context+1)
+		b, from, to, err := s.searchable()
 		if err != nil {
 			return separator{}, err
-		}
-		to := len(b)
-		if s.base+int64(len(s.window)) < s.size {
-			to -= context
 		}
 		if known == s.pos {
 			next, _ := readSeparator(b[from:])
@@ -197,6 +210,10 @@ func (s *Splitter) emit(span Span, yield func(Span) error) error {
 		span = recoverFirstMessage(span)
 	} else if span.Line == 1 && isFolderData(span.Data) {
 		return nil
+	}
+	if !span.Stray {
+		s.found++
+		span.Alone = s.found == 1 && s.pos == s.size
 	}
 	return yield(span)
 }

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/threadpress/threadpress/generator/internal/digest"
 	"github.com/threadpress/threadpress/generator/internal/progress"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/settings"
@@ -30,7 +31,10 @@ type Mail struct {
 	// Removed has the IDs that the configuration removes.
 	Removed []string
 	// LeftOut is the mail that lacks its list's List-Id. None of it is in Found.
-	LeftOut  LeftOut
+	LeftOut LeftOut
+	// Replaced has the IDs of digests that became their posts, and of posts that
+	// gave way to a better copy.
+	Replaced []string
 	Warnings warning.Set
 	// Store reads the mail again. It must be closed.
 	Store *Store
@@ -73,6 +77,7 @@ type item struct {
 	location
 	key, entryKey Key
 	lostPrefix    bool
+	form          digest.Form
 	entry         *Entry // set by a worker
 }
 
@@ -119,7 +124,10 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, report progr
 		mail.Store.Close()
 		return Mail{Warnings: mail.Warnings}, err
 	}
-	mail.collect(s, bySource)
+	if err := mail.collect(s, bySource); err != nil {
+		mail.Store.Close()
+		return Mail{Warnings: mail.Warnings}, err
+	}
 	return mail, nil
 }
 
@@ -135,13 +143,13 @@ func (mail *Mail) split(ctx context.Context, list int32, path string, queue chan
 			return ctx.Err()
 		}
 	}
-	err = mail.Store.sources.Scan(ctx, path, func(e source.Entry) error {
-		batch = append(slices.Grow(batch, batchSize-len(batch)), item{location: location{e.Locator, secondsOf(e.Arrival), list}, entryKey: e.Key, lostPrefix: e.LostPrefix})
+	err = mail.entries(ctx, list, path, func(e source.Entry, form digest.Form) error {
+		batch = append(slices.Grow(batch, batchSize-len(batch)), item{location: location{e.Locator, secondsOf(e.Arrival), list}, entryKey: e.Key, lostPrefix: e.LostPrefix, form: form})
 		if len(batch) == batchSize {
 			return flush()
 		}
 		return nil
-	}, func(w source.Warning) { mail.Warnings.Add(w.Kind, w.Where, w.Detail) })
+	})
 	if err == nil {
 		err = flush()
 	}
@@ -179,7 +187,7 @@ func (s *Store) decode(ctx context.Context, batch []item, cache *state.Table[Ent
 }
 
 // collect gathers the items in the order of the sources, with their warnings.
-func (mail *Mail) collect(s settings.Settings, bySource [][][]item) {
+func (mail *Mail) collect(s settings.Settings, bySource [][][]item) error {
 	most := 0
 	for _, batches := range bySource {
 		most += len(batches) * batchSize
@@ -187,6 +195,7 @@ func (mail *Mail) collect(s settings.Settings, bySource [][][]item) {
 	mail.Found, mail.idByEntry = make([]Found, 0, most), map[[16]byte]string{}
 	mail.Store.locations = make(map[Key]location, most)
 	matched := map[string]bool{}
+	var added []item // only if a digest was taken apart
 	for _, batches := range bySource {
 		first := len(mail.Found)
 		for _, batch := range batches {
@@ -197,7 +206,9 @@ func (mail *Mail) collect(s settings.Settings, bySource [][][]item) {
 				if it.entry.LeftOut {
 					continue
 				}
-				mail.add(it)
+				if mail.add(it); len(mail.Replaced) > 0 {
+					added = append(added, it)
+				}
 				if s.Lists[it.list].OldPipermail != "" {
 					mail.idByEntry[it.entryKey] = it.entry.Record.ID
 				}
@@ -211,6 +222,7 @@ func (mail *Mail) collect(s settings.Settings, bySource [][][]item) {
 			mail.Warnings.Add("a removal matches no message", fmt.Sprintf("%q; check its spelling against `threadpress messages`", entry))
 		}
 	}
+	return mail.matchPosts(added)
 }
 
 func (mail *Mail) add(it item) {

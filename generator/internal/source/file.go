@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/threadpress/threadpress/generator/internal/digest"
 	"github.com/threadpress/threadpress/generator/internal/mbox"
 	"github.com/threadpress/threadpress/generator/internal/pipermail"
 )
@@ -36,13 +37,13 @@ func (s *scan) content(name string, e extent, p fileContext) error {
 		if strings.HasSuffix(name, ".partial.emlx") {
 			s.warn(Warning{"attachments left out", name, "Apple Mail keeps them apart; use Mailbox > Export Mailbox"})
 		}
-		return s.single(name, e, head, start, min(size, e.size-start))
+		return s.single(name, e, p, head, start, min(size, e.size-start))
 	}
 
 	kind, start := mbox.Sniff(head)
 	switch {
-	case kind == mbox.Message, kind != mbox.NotMail && p.oneMessage, kind == mbox.Fragment && p.named && !s.sniffing:
-		return s.single(name, e, head, int64(start), e.size-int64(start))
+	case kind == mbox.Message, kind != mbox.NotMail && p.oneMessage && !mbox.IsBatch(head[start:]), kind == mbox.Fragment && p.named && !s.sniffing:
+		return s.single(name, e, p, head, int64(start), e.size-int64(start))
 	case kind == mbox.Mailbox, kind == mbox.Headless, p.named && e.size > int64(len(head)) && isText(head):
 		return s.mailbox(name, e, p)
 	}
@@ -87,10 +88,15 @@ func whyNotRead(name string, head []byte, kind mbox.Kind, p fileContext) string 
 	}
 	suffix := strings.ToLower(filepath.Ext(strings.TrimSuffix(name, ".gz")))
 	if p.oneMessage || slices.Contains([]string{".mbox", ".mbx", ".eml", ".emlx", ".msg"}, suffix) ||
-		isText(head) && (kind == mbox.Fragment || bytes.Contains(bytes.ToLower(head), []byte("\nmessage-id: <"))) {
+		isText(head) && (kind == mbox.Fragment || bytes.Contains(bytes.ToLower(head), []byte("\nmessage-id: <")) || holdsHeaders(head)) {
 		return "it starts with neither a mail header nor an mbox separator"
 	}
 	return ""
+}
+
+func holdsHeaders(text []byte) bool {
+	count, _ := mbox.LaterHeaders(text)
+	return count > 1
 }
 
 // emlxMessage finds the message in one of Apple Mail's files: a line with its
@@ -125,7 +131,7 @@ func (s *scan) tooLarge(size int64, where string) bool {
 }
 
 // single yields the one message of a file that starts with head.
-func (s *scan) single(name string, e extent, head []byte, start, size int64) error {
+func (s *scan) single(name string, e extent, p fileContext, head []byte, start, size int64) error {
 	if s.tooLarge(size, name) {
 		return nil
 	}
@@ -138,8 +144,19 @@ func (s *scan) single(name string, e extent, head []byte, start, size int64) err
 			return readError(name, err)
 		}
 	}
+	if !p.oneMessage {
+		s.warnIfJoined(name, 1+bytes.Count(head[:start], []byte("\n")), stored)
+	}
 	origin := s.register(origin{name: name, path: e.path}, false)
 	return s.emit(locate(e, origin, start, 1, 0, stored))
+}
+
+// warnIfJoined warns if the only message of a file, which starts at that line, seems to be several.
+func (s *scan) warnIfJoined(name string, line int, stored []byte) {
+	if count, below := mbox.LaterHeaders(stored); count > 0 && !digest.Is(stored) {
+		s.warn(Warning{"many messages read as one", where(name, line+below), fmt.Sprintf(
+			"another mail header starts here (%d in all), in no known format; if they are messages, convert the file to mbox, as with formail -ds", count+1)})
+	}
 }
 
 // mailbox yields the messages of an mbox.
@@ -147,6 +164,9 @@ func (s *scan) mailbox(name string, e extent, p fileContext) error {
 	origin := s.register(origin{name: name, path: e.path}, e.path != "" && e.size > mbox.Lookahead)
 	var stopped error
 	err := s.splitter.Split(e.reader(s.ctx), e.size, func(span mbox.Span) error {
+		if span.Alone {
+			s.warnIfJoined(name, span.Line+min(int(span.Offset), 1), span.Data) // the header is below any separator
+		}
 		stopped = s.span(name, e, p, origin, span)
 		return stopped
 	})

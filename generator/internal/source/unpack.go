@@ -40,6 +40,16 @@ func (s *scan) unpackerFor(head []byte) unpacker {
 		return s.decoded("zstd", func(r io.Reader) (io.Reader, error) {
 			return zstd.NewReader(r, zstd.WithDecoderConcurrency(1)) // starts no goroutine, so needs no Close
 		})
+	case has(0, "#! ") && has(4, "unbatch\n"): // a compressed rnews batch, under the name of its unpacker
+		return func(name string, e extent, p fileContext) error {
+			const line = int64(len("#! gunbatch\n"))
+			if has(int(line), "\x1f\x9d") {
+				s.warn(Warning{notRead, name, "unpack this news batch first, with tail -n +2 FILE | gzip -d"})
+				return nil
+			}
+			e.offset, e.size = e.offset+line, e.size-line
+			return s.content(name, e, p)
+		}
 	case has(0, "PK\x03\x04"):
 		return s.zip
 	case has(257, "ustar\x00"), has(257, "ustar  \x00"), isOldTar(head):

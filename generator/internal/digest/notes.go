@@ -1,0 +1,39 @@
+package digest
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	paragraphBreak = regexp.MustCompile(`\n([ \t]*\n)+`)
+	// Servers translate their mastheads and footers, but these parts of them stay.
+	serverText = regexp.MustCompile(`(?i)subscri[bp]|-(request|owner|leave|help)(@| \pL+ )|/listinfo/|majordomo|listserv|"Re: |:?\n[ \t]+\S+@\S+\z|` +
+		`\A_{20,}\n|\AThere (is|are) \d+ messages? total|Volume \d+ : (Number|Issue) \d+`)
+	// A table of contents has a short heading, and lines that are indented or numbered.
+	contents = regexp.MustCompile(`\A(.{1,60}[:：][ \t]*(\n|\z))?((([ \t]|\d+\. ).*|[-=_* ]+)(\n|\z))*\z`)
+	// Majordomo does not indent its table.
+	contentsHeading = regexp.MustCompile(`(?i)\A\s*(in this issue|today's topics|topics.*):\s*(\n|\z)`)
+)
+
+// notes returns the start of each paragraph in texts that a person wrote for the
+// readers, as a moderator may at the head of a digest.
+func notes(texts [][]byte, subject string) (found []string) {
+	const shown = 60
+	title := strings.Join(words(untagged(subject)), " ")
+	for _, text := range texts {
+		afterHeading := false
+		for _, p := range paragraphBreak.Split(string(text), -1) {
+			p = strings.TrimRight(strings.TrimLeft(p, "\n"), " \t\n")
+			isContents := afterHeading || contents.MatchString(p) || contentsHeading.MatchString(p)
+			afterHeading = contentsHeading.MatchString(p) && !strings.Contains(p, "\n")
+			isTitle := title != "" && len(p) < len(subject)+shown && strings.Contains(strings.Join(words(p), " "), title)
+			if isContents || isTitle || serverText.MatchString(p) {
+				continue
+			}
+			start := []rune(strings.Join(strings.Fields(p), " "))
+			found = append(found, `"`+string(start[:min(len(start), shown)])+`"`)
+		}
+	}
+	return found
+}

@@ -1,0 +1,67 @@
+package scan
+
+import (
+	"context"
+
+	"github.com/threadpress/threadpress/generator/internal/digest"
+	"github.com/threadpress/threadpress/generator/internal/source"
+)
+
+// entries yields the mail of one source. If that is nothing but digests, it yields
+// their posts in their place. So it holds digests back until other mail comes, and
+// any other source costs it the reading of one message.
+func (mail *Mail) entries(ctx context.Context, list int32, path string, yield func(source.Entry, digest.Form) error) error {
+	sources := mail.Store.sources
+	var held []*source.Digest
+	mixed := false
+	err := sources.Scan(ctx, path, func(e source.Entry) error {
+		if !mixed {
+			d, err := sources.Digest(e)
+			if mixed = d == nil; !mixed || err != nil {
+				held = append(held, d)
+				return err
+			}
+			for _, d := range held {
+				if err := yield(d.Entry, digest.Alone); err != nil {
+					return err
+				}
+			}
+		}
+		return yield(e, digest.Alone)
+	}, func(w source.Warning) { mail.Warnings.Add(w.Kind, w.Where, w.Detail) })
+	if mixed || err != nil {
+		return err
+	}
+	told := map[string]bool{}
+	for _, d := range held {
+		if err := mail.unbundle(list, d, told, yield); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unbundle yields the posts of a digest, and warns of its other text unless told has
+// that. A digest that the gate removes stays whole, so that its posts go with it.
+func (mail *Mail) unbundle(list int32, d *source.Digest, told map[string]bool, yield func(source.Entry, digest.Form) error) error {
+	m, _, err := mail.Store.parse(location{d.Locator, secondsOf(d.Arrival), list}, false)
+	if err != nil {
+		return err
+	}
+	if removed, _ := mail.Store.gate.Removes(m); removed {
+		return yield(d.Entry, digest.Alone)
+	}
+	mail.Replaced = append(mail.Replaced, m.ID)
+	for _, rest := range d.Rest {
+		if !told[rest] {
+			told[rest] = true
+			mail.Warnings.AddInFull("part of a digest is in no post, and left out", mail.Store.sources.Where(d.Locator), "<"+m.ID+">", rest)
+		}
+	}
+	for _, post := range d.Posts {
+		if err := yield(post, d.Form); err != nil {
+			return err
+		}
+	}
+	return nil
+}
