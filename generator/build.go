@@ -22,6 +22,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/guard"
 	"github.com/threadpress/threadpress/generator/internal/guess"
 	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/oldlink"
 	"github.com/threadpress/threadpress/generator/internal/output"
 	"github.com/threadpress/threadpress/generator/internal/plan"
 	"github.com/threadpress/threadpress/generator/internal/scan"
@@ -66,6 +67,10 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	if tally.warnings.Merge(warnings); err != nil {
 		return result, err
 	}
+	old, err := oldlink.Gather(ctx, oldlink.Site{Settings: s, Archive: threads, Pipermail: oldPages, Mail: mail.Store})
+	if tally.warnings.Merge(old.Warnings); err != nil {
+		return result, err
+	}
 	record, err := guard.Compare(site.Previous, s, mail, threads)
 	if err = cmp.Or(err, guard.Strict(s, tally.warnings.Count())); err != nil {
 		return result, err
@@ -74,7 +79,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	defer tally.awaitSaving(guessCache().StartSaving(ctx))
 
 	staged, err := assemble.Stage(ctx, assemble.Input{
-		Settings: s, Design: design, Archive: threads, Series: patches, OldPages: oldPages,
+		Settings: s, Design: design, Archive: threads, Series: patches, Old: old,
 		Mail: mail.Store, Output: site, Cache: jobCache, Progress: c.Progress,
 	})
 	tally.countSite(staged)

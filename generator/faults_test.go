@@ -163,18 +163,6 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 	}
 }
 
-func TestPathClash(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t, kilnPosts()...)
-	const list = "[[list]]\nname = 'kiln'\nsources = ['kiln.mbox']\n"
-	for range 2 { // into an empty folder, then as an update
-		f.configure(list + "old_hyperkitty = 'help'")
-		f.refuses("both need the path help/index.html")
-		f.configure(list)
-		f.build()
-	}
-}
-
 func TestUnwritableCacheOnlyWarns(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, kilnPosts()...)

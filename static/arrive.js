@@ -1,6 +1,6 @@
 // Takes the reader where an address with no file of its own leads, or says why it cannot.
-import { describeSite, topOf } from "./locate.js";
-import { decode, resolve } from "./resolve.js";
+import { decode, describeSite, topOf } from "./locate.js";
+import { openerTarget, resolve } from "./resolve.js";
 
 /** @import {Found} from "./resolve.js" */
 
@@ -32,25 +32,26 @@ export const link = (href, textContent) => Object.assign(document.createElement(
  */
 export async function arrive(root, path, fragment) {
   // A link through an opener outlives it, when the month's threads are no longer packed.
-  if (/^all\/[\d-]+\/packed\/$/.test(path) && location.search) return arrive(root, ...openerTarget());
-  const { found, moved, id } = await resolve(root, path);
-  if (moved) location.replace(root + moved);
+  if (/^all\/[\d-]+\/packed\/$/.test(path) && location.search) return arrive(root, ...openerTarget(location.search.slice(1), location.hash));
+  const { found, moved, id, fragment: given } = await resolve(root, path, fragment);
+  if (moved !== undefined) moveOn(root, moved, fragment);
   else if (found?.file && found.file !== "changes") await arriveAtFile(root, found, found.file, path);
-  else if (found) await arriveAtPage(root, found, path, fragment);
+  else if (found) await arriveAtPage(root, found, path, given ?? fragment);
   else if (id) say("", `This archive does not hold the message <${id}>.`);
-  return Boolean(found ?? moved ?? id);
+  return (found ?? moved ?? id) !== undefined;
 }
 
 /**
- * Reads an opener's query: a URL from the root, with any anchor straight after it.
- * @returns {[string, string]} the path and the fragment
+ * Goes to a URL, with this address's query and anchor unless it has its own.
+ * @param {string} root
+ * @param {string} url from the root, or absolute
+ * @param {string} fragment
  */
-export function openerTarget() {
-  // Some sites that pass a link on take its query for a form's, and encode it again.
-  const query = location.search.slice(1).split("&")[0];
-  const target = query.includes("/") ? query : decode(query.replace(/=$/, ""));
-  const [, path, anchor] = /^(.*?)([mc]-[0-9a-f]{12}[\w-]*)?$/.exec(target) ?? ["", "", ""];
-  return [path, location.hash || (anchor ? `#${anchor}` : "")];
+function moveOn(root, url, fragment) {
+  const to = new URL(/^https?:\/\//.test(url) ? url : root + url);
+  to.search ||= location.search;
+  to.hash ||= fragment;
+  location.replace(to);
 }
 
 /**

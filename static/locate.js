@@ -5,6 +5,10 @@ import { sha256 } from "./sha256.js";
  * @typedef {object} Site
  * @property {number} digits how many digits of a hash name its shard
  * @property {boolean} downloads whether the site offers its mail
+ * @property {boolean} search whether it has a search page
+ * @property {number} oldShards how many files the table of old links has
+ * @property {boolean} [oldPaths] whether that has any path
+ * @property {Record<string, string>} [renamed] a list's name by each of its old ones
  * @property {Record<string, number>} [packs] how many packs each month has
  */
 
@@ -16,6 +20,15 @@ import { sha256 } from "./sha256.js";
  * @property {string} [packedIn] the month whose packs hold that page, if any
  * @property {boolean} absent whether it was removed, or never came
  */
+
+/** @param {string} text */
+export function decode(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text; // a bare % is an ID's own
+  }
+}
 
 /** @param {string} id */
 export const plainFolder = (id) => `all/${id.replace(/[%+]/g, encodeURIComponent)}/`;
@@ -36,7 +49,7 @@ const fetched = new Map();
  * @param {string} url
  * @returns {Promise<any>}
  */
-function fetchJSON(url) {
+export function fetchJSON(url) {
   let answer = fetched.get(url);
   if (!answer) {
     // The table changes with every build, so the browser must ask if its copy is good.
@@ -61,7 +74,7 @@ export const describeSite = (root) => fetchJSON(`${root}data/site.json`);
  * @param {string} hash at least 12 hex digits
  * @returns {Promise<string | undefined>}
  */
-export async function lookUp(root, hash) {
+async function lookUp(root, hash) {
   const { digits } = await describeSite(root);
   return (await fetchJSON(`${root}data/ids/${hash.slice(0, digits)}.json`))[hash.slice(0, 12)];
 }

@@ -5,11 +5,18 @@ import "./page/keys.js";
 import { markLine } from "./page/lines.js";
 import { choose, revealInTree } from "./page/rows.js";
 
+/** What lore's other anchors on a message's page mean here. @type {Record<string, string>} */
+const loreAnchors = { "#r": "#overview", "#R": "#reply" };
+
 async function followAnchor() {
   one(".here")?.remove();
   const [, anchor, hash, line] = /^#(m-([0-9a-f]{12}))(?:-L(\d+))?/.exec(location.hash) ?? [];
   const target = document.getElementById(anchor ?? location.hash.slice(1));
-  if (anchor && one(".thread") && !target?.matches("article, .ms > *")) {
+  if (!target && /^#\w{32,41}$/.test(location.hash)) {
+    await (await import("./page/oldlinks.js")).followOldAnchor();
+  } else if (!target && location.hash in loreAnchors) {
+    one(loreAnchors[location.hash])?.scrollIntoView();
+  } else if (anchor && one(".thread") && !target?.matches("article, .ms > *")) {
     // The message is on another page of this thread.
     const { locateHash } = await import("./locate.js");
     const page = (await locateHash(root, hash))?.thread.replace(/#.*/, "");
@@ -28,3 +35,4 @@ if (location.search === "?flat") document.getElementById(location.hash.slice(1))
 revealInTree();
 addEventListener("hashchange", followAnchor);
 followAnchor();
+if (/[?&]q=[^&]/.test(location.search) && !one("#search-query")) import("./page/oldlinks.js").then(({ followOldQuery }) => followOldQuery());

@@ -1,10 +1,11 @@
 // Shows the packed page that an opener's query names.
-import { arrive, link, openerTarget, say } from "../arrive.js";
+import { arrive, link, say } from "../arrive.js";
 import { topOf } from "../locate.js";
+import { openerTarget } from "../resolve.js";
 import { showFirst } from "./show.js";
 
 const root = new URL("../..", import.meta.url).href;
-const [path, fragment] = openerTarget();
+const [path, fragment] = openerTarget(location.search.slice(1), location.hash);
 const month = location.pathname.split("/").findLast((name) => /^\d+-\d\d$/.test(name)) ?? "";
 const waiting = setTimeout(() => say("", "Opening the thread…"), 400);
 try {

@@ -1,7 +1,6 @@
 // Takes files out of the packs under data/packs/, which package pack describes.
 import { fetchGzip } from "../gzip.js";
-import { describeSite, locateHash, topOf } from "../locate.js";
-import { decode } from "../resolve.js";
+import { decode, describeSite, locateHash, topOf } from "../locate.js";
 import { sha256 } from "../sha256.js";
 
 /**

@@ -1,9 +1,8 @@
 // The search page. Its whole state is the URL: q, list, sort=best and group=thread.
 
-import { locate } from "../locate.js";
 import { FetchError, QueryError } from "./errors.js";
 import { Index } from "./index.js";
-import { pastedIDs } from "./pasted.js";
+import { findPasted } from "./pasted.js";
 import { inList, parse, soughtTerms } from "./query.js";
 import { Results, fetchPage } from "./results.js";
 
@@ -68,18 +67,17 @@ class View {
 
   async run() {
     // An address looks like a Message-ID, so the search does not wait for the look-up.
-    const ids = pastedIDs(this.text);
-    const [places] = await Promise.all([
-      Promise.all(ids.map((id) => locate(root, id))).then((places) => {
-        const place = places.find(Boolean);
-        if (place && view === this) location.replace(new URL(place.permalink || place.thread, root));
-        return places;
+    const pasted = findPasted(root, this.text);
+    const [named] = await Promise.all([
+      pasted?.then((named) => {
+        if (named.place && view === this) location.replace(new URL(named.place.permalink, root));
+        return named;
       }, () => {
         throw new FetchError("The table of Message-IDs could not be fetched. Check your connection.", false);
       }),
-      this.find(ids.length > 0 ? `"${this.text.replaceAll('"', " ")}"` : this.text),
+      this.find(pasted ? `"${this.text.replaceAll('"', " ")}"` : this.text),
     ]);
-    const absent = places.length > 0 && !places.some(Boolean) && ids[0] !== this.text;
+    const absent = named?.id && !named.place && named.id !== this.text;
     if (absent && this.live) part("status").prepend("No message here has that Message-ID. Mentions of it: ");
   }
 

@@ -1,30 +1,16 @@
-// Recognises a pasted Message-ID, or a link to a message in this archive or on lore.
-
-const MAX_SLASHES = 8;
+// Recognises a pasted Message-ID or link. resolve.js says which message it names.
+import { locate } from "../locate.js";
 
 /**
- * The Message-IDs that a query may be, likeliest first.
+ * @param {string} root the site's address, ending in a slash
  * @param {string} query
+ * @returns {Promise<{place?: import("../locate.js").Place | null, id?: string}> | undefined} nothing
+ *   for an ordinary query; else the message, or the ID that was not found
  */
-export function pastedIDs(query) {
-  const text = query.trim().replace(/^(message-id|in-reply-to|link|closes|id):\s*/i, "");
-  const link = /^<?(?:https?:\/\/[^\s/]+|lore\.kernel\.org)\/([^\s?#>]*)\S*$/i.exec(text);
-  if (!link) {
-    const id = /^<([^<>]+)>$/.exec(text) ?? /^((?![a-z]{1,4}:|[-(])[^\s"]+@[^\s"]+)$/.exec(text);
-    return id ? [id[1]] : [];
-  }
-  // The ID ends with the last segment that has an @, and may have slashes of its own.
-  const segments = link[1].split("/").map(decode);
-  const end = segments.findLastIndex((segment) => segment.includes("@")) + 1;
-  if (end === 0) return text.includes("lore.kernel.org/") ? segments.slice(1, 2).filter(Boolean) : [];
-  return Array.from({ length: Math.min(end, MAX_SLASHES) }, (_, i) => segments.slice(end - 1 - i, end).join("/"));
-}
-
-/** @param {string} segment */
-function decode(segment) {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment; // a bare % is the ID's own
-  }
+export function findPasted(root, query) {
+  const text = query.trim().replace(/^(message-id|in-reply-to|archived-at|link|closes|id):\s*/i, "");
+  const link = /^<?(https?:\/\/[^\s>]+|lore\.kernel\.org\/[^\s>]*)\S*$/i.exec(text)?.[1].replace(/^lore/i, "https://lore");
+  if (link) return import("../resolve.js").then(({ resolveLink }) => resolveLink(root, link));
+  const id = (/^<([^<>]+)>$/.exec(text) ?? /^((?![a-z]{1,4}:|[-(])[^\s"]+@[^\s"]+)$/.exec(text))?.[1];
+  return id ? locate(root, id).then((place) => ({ place, id })) : undefined;
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/budget"
 	"github.com/threadpress/threadpress/generator/internal/host"
 	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/oldlink"
 	"github.com/threadpress/threadpress/generator/internal/output"
 	"github.com/threadpress/threadpress/generator/internal/plan"
 	"github.com/threadpress/threadpress/generator/internal/progress"
@@ -32,7 +33,7 @@ type Input struct {
 	Design   plan.Design
 	Archive  *archive.Archive
 	Series   *series.Set
-	OldPages []scan.OldPage
+	Old      oldlink.Set
 	Mail     *scan.Store
 	Output   *output.Site
 	Cache    job.Cache
@@ -55,7 +56,7 @@ func Stage(ctx context.Context, in Input) (staged Staged, err error) {
 	if err != nil {
 		return staged, err
 	}
-	estimate := budget.New(budget.Site{Settings: s, Overhead: overhead, Archive: in.Archive, Series: in.Series, OldPages: in.OldPages})
+	estimate := budget.New(budget.Site{Settings: s, Overhead: overhead, Archive: in.Archive, Series: in.Series, Old: in.Old})
 	layouts, err := estimate.Choose()
 	for cache := in.Cache; err == nil; {
 		if staged, err = render(ctx, in, layouts, cache); err != nil {
@@ -77,15 +78,23 @@ func Stage(ctx context.Context, in Input) (staged Staged, err error) {
 
 func render(ctx context.Context, in Input, layouts route.Schedule, cache job.Cache) (Staged, error) {
 	design := in.Design.With(layouts)
-	site := plan.Site{Design: design, Layouts: layouts, Archive: in.Archive, Series: in.Series, OldPages: in.OldPages}
+	site := plan.Site{Design: design, Layouts: layouts, Archive: in.Archive, Series: in.Series, Old: in.Old}
 	runner := job.Runner{
 		Site: in.Output, Cache: cache, Workers: in.Settings.Jobs, Progress: in.Progress,
 		Shared: state.KeyOf(design.Shared()), LargestFile: design.Settings.LargestFile,
 	}
-	files, warnings, err := runner.Run(ctx, plan.Jobs(site, in.Mail))
+	planned := plan.New(site, in.Mail)
+	_, warnings, err := runner.Run(ctx, planned.Jobs())
 	if err != nil {
 		return Staged{}, err
 	}
+	oldJobs, leftOut := planned.OldFileJobs(in.Output.Paths())
+	files, tooLarge, err := runner.RunMore(ctx, oldJobs)
+	if err != nil {
+		return Staged{}, err
+	}
+	warnings.Merge(leftOut)
+	warnings.Merge(tooLarge)
 	warnings.Merge(site.Warnings())
 	return Staged{Layouts: layouts, Size: host.Measure(files), Warnings: warnings, Cache: cache}, nil
 }

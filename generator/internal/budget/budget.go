@@ -13,8 +13,8 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/host"
+	"github.com/threadpress/threadpress/generator/internal/oldlink"
 	"github.com/threadpress/threadpress/generator/internal/route"
-	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/series"
 	"github.com/threadpress/threadpress/generator/internal/settings"
 )
@@ -98,7 +98,7 @@ type Site struct {
 	Overhead Overhead
 	Archive  *archive.Archive
 	Series   *series.Set
-	OldPages []scan.OldPage
+	Old      oldlink.Set
 }
 
 // An Estimate knows what each month would cost in each layout. If the site has
@@ -141,6 +141,12 @@ func newEstimate(site Site, layouts [len(route.Layouts)]route.Layout) Estimate {
 		c := newCosts(site, layouts)
 		for i := range e.months {
 			e.months[i].cost = c.month(e.months[i].threads)
+		}
+		// The old links that lead to no thread follow the layout of the oldest month.
+		if len(e.months) > 0 {
+			for i, layout := range layouts {
+				e.months[0].cost[i] = e.months[0].cost[i].plus(c.oldLinks.cost(nil, layout))
+			}
 		}
 		e.fixed, e.search = c.fixed(), c.search()
 	}

@@ -1,6 +1,7 @@
 package budget
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
@@ -8,7 +9,6 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/pack"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/route"
-	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/search"
 )
 
@@ -22,25 +22,14 @@ type costs struct {
 	page, base float64 // the bytes of an empty page, and of the base URL
 	downloads  bool
 	layouts    [len(route.Layouts)]route.Layout
-	oldLinks   map[*archive.Thread]float64
+	oldLinks   oldLinks
 }
 
-// oldPageBytes is a forwarding page for an old link, and oldEntryBytes its entry in the table of IDs.
-const oldPageBytes, oldEntryBytes = 560, 110
-
 func newCosts(site Site, layouts [len(route.Layouts)]route.Layout) costs {
-	c := costs{
+	return costs{
 		Site: site, layouts: layouts, page: float64(site.Overhead.Page), base: float64(len(site.Settings.BaseURL)),
-		downloads: redact.New(site.Settings.Privacy).Downloads(), oldLinks: map[*archive.Thread]float64{},
+		downloads: redact.New(site.Settings.Privacy).Downloads(), oldLinks: oldLinksOf(site.Old),
 	}
-	for _, old := range site.OldPages {
-		if m := site.Archive.Mentioned(scan.Mention(old.ID)); m != nil {
-			c.oldLinks[m.Thread]++
-		} else {
-			c.oldLinks[nil]++
-		}
-	}
-	return c
 }
 
 // month returns what a month's threads cost in each layout.
@@ -48,9 +37,8 @@ func (c costs) month(threads []*archive.Thread) (cost [len(route.Layouts)]amount
 	var sideFiles, sideBytes float64
 	for _, t := range threads {
 		s := sumsOf(t, c.Series, c.Settings.Limits.Largest)
-		old := c.oldLinksTo(t)
 		for i, layout := range c.layouts {
-			cost[i] = cost[i].plus(c.common(s, layout)).plus(old.cost(layout))
+			cost[i] = cost[i].plus(c.common(s, layout)).plus(c.oldLinks.cost(t, layout))
 			if layout.Packed {
 				cost[i] = cost[i].plus(c.packed(s))
 			} else {
@@ -78,7 +66,7 @@ func zippedMail(s sums, layout route.Layout) float64 {
 
 // common is what a thread adds to the monthly mail, the indexes and the table of IDs.
 func (c costs) common(s sums, layout route.Layout) amount {
-	size := 2*(280+390*s.series) + 27*s.rows + s.ids
+	size := 2*(280+390*s.series) + (27+oldIDBytes)*s.rows + s.ids
 	if c.downloads {
 		size += zippedMail(s, layout)
 	}
@@ -136,34 +124,6 @@ func (c costs) plain(s sums, layout route.Layout) amount {
 	return a
 }
 
-// oldLinks are the numbers of an old server's pages that lead to a thread.
-type oldLinks struct{ pipermail, hyperKitty float64 }
-
-func (c costs) oldLinksTo(t *archive.Thread) oldLinks {
-	old := oldLinks{pipermail: c.oldLinks[t]}
-	for _, list := range c.Settings.Lists {
-		if list.OldHyperKitty == "" {
-			continue
-		}
-		for _, m := range t.Rows {
-			if m.In(list.Name) {
-				if old.hyperKitty++; m == t.First {
-					old.hyperKitty++
-				}
-			}
-		}
-	}
-	return old
-}
-
-func (old oldLinks) cost(layout route.Layout) amount {
-	count := old.pipermail + old.hyperKitty
-	if !layout.OldPages {
-		return amount{bytes: count * oldEntryBytes}
-	}
-	return amount{bytes: count * oldPageBytes, files: count, entries: count + old.hyperKitty}
-}
-
 // fixed is what the site takes in any layout: its design, and the files of its
 // lists and their months.
 func (c costs) fixed() amount {
@@ -180,20 +140,23 @@ func (c costs) fixed() amount {
 				count++
 			}
 		}
-		for _, m := range list.Messages[max(len(list.Messages)-50, 0):] { // its feed
-			size += 600 + 1.3*float64(min(m.Copies[0].Sizes.Text, 1<<20))
+		feeds := 2.0 // with lore's name for it
+		for _, old := range c.Old.Feeds {
+			if old.List == cmp.Or(name, route.All) {
+				feeds++
+			}
 		}
-		count, folders, size = count+3, folders+2, size+3*c.page+600*float64(min(len(list.Threads), 100))
+		for _, m := range list.Messages[max(len(list.Messages)-50, 0):] {
+			size += feeds * (600 + 1.3*float64(min(m.Copies[0].Sizes.Text, 1<<20)))
+		}
+		count, folders, size = count+2+feeds, folders+2, size+3*c.page+600*float64(min(len(list.Threads), 100))
 	}
-	table := c.oldLinks[nil]
+	rows := 0
 	for _, t := range c.Archive.Threads {
-		if table += float64(len(t.Rows)); !c.Settings.Layout.OldPages {
-			old := c.oldLinksTo(t)
-			table += old.pipermail + old.hyperKitty
-		}
+		rows += len(t.Rows)
 	}
-	count += float64(lookup.Shards(lookup.Digits(int(table)))) + c.oldLinks[nil]
-	return amount{bytes: size + c.oldLinks[nil]*oldPageBytes, files: count, entries: count + folders}
+	count += float64(lookup.Shards(lookup.Digits(rows)) + lookup.OldShards(rows+c.Old.Entries()))
+	return amount{bytes: size, files: count, entries: count + folders}
 }
 
 // search is the search index.

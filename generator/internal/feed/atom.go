@@ -7,6 +7,7 @@ package feed
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha1" // public-inbox's entry IDs are made with it
 	"encoding/hex"
 	"encoding/xml"
@@ -21,11 +22,15 @@ type Feed struct {
 	Title      string
 	Self, Page string
 	Entries    []Entry // newest first, at least one
+	// AsPage is set for a feed that hosts will send as HTML. Feed readers go by
+	// its content, and it leads a browser on to Page.
+	AsPage bool
 }
 
 // An Entry is one message.
 type Entry struct {
 	MessageID, Link   string
+	ID                string // if not that of MessageID
 	ParentID          string // may be empty
 	ParentLink        string // empty if the parent has no page
 	Title             string
@@ -40,6 +45,7 @@ type (
 	atomFeed struct {
 		XMLName   xml.Name    `xml:"http://www.w3.org/2005/Atom feed"`
 		Threading string      `xml:"xmlns:thr,attr"`
+		Refresh   *htmlMeta   `xml:"http://www.w3.org/1999/xhtml meta"` // an extension, as in section 6.4
 		ID        string      `xml:"id"`
 		Title     string      `xml:"title"`
 		Updated   string      `xml:"updated"`
@@ -62,6 +68,10 @@ type (
 		Ref  string `xml:"ref,attr,omitempty"`
 		Href string `xml:"href,attr,omitempty"`
 	}
+	htmlMeta struct {
+		Field   string `xml:"http-equiv,attr"`
+		Content string `xml:"content,attr"`
+	}
 	atomText struct {
 		Type string `xml:"type,attr,omitempty"`
 		Text string `xml:",chardata"`
@@ -78,6 +88,9 @@ func (f Feed) Append(dst []byte) []byte {
 		Links:     []atomLink{{Rel: "self", Href: f.Self}, {Href: f.Page}},
 		Entries:   make([]atomEntry, len(f.Entries)),
 	}
+	if f.AsPage {
+		feed.Refresh = &htmlMeta{"refresh", "0;url=" + f.Page}
+	}
 	for i, e := range f.Entries {
 		feed.Entries[i] = e.element()
 	}
@@ -85,7 +98,7 @@ func (f Feed) Append(dst []byte) []byte {
 }
 
 func (e Entry) element() atomEntry {
-	entry := atomEntry{ID: atomID(e.MessageID), Title: e.Title, Updated: atomDate(e.Date), Author: e.Author, Link: atomLink{Href: e.Link}}
+	entry := atomEntry{ID: cmp.Or(e.ID, atomID(e.MessageID)), Title: e.Title, Updated: atomDate(e.Date), Author: e.Author, Link: atomLink{Href: e.Link}}
 	if strings.Contains(e.Address, "@") {
 		entry.Address = e.Address
 	}

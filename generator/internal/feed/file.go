@@ -13,6 +13,7 @@ const maxFullText = 1 << 20
 // A File is a feed whose entries still lack their text.
 type File struct {
 	Path     string
+	Copy     string // a second path for the same bytes, if any
 	Feed     Feed
 	Mails    []scan.Ref // one for each entry
 	FullText bool       // or else summaries
@@ -33,5 +34,9 @@ func (f File) Write(mail scan.Reader, write func(path string, data []byte) error
 			feed.Entries[i].Summary = body.Summary(decoded.Text)
 		}
 	}
-	return write(f.Path, feed.Append(make([]byte, 0, 1024*(1+len(f.Mails)))))
+	data := feed.Append(make([]byte, 0, 1024*(1+len(f.Mails))))
+	if err := write(f.Path, data); err != nil || f.Copy == "" {
+		return err
+	}
+	return write(f.Copy, data)
 }

@@ -46,7 +46,7 @@ func putVolume(s *site, volume string, numbers ...int) (text string) {
 func oldPagesOf(t *testing.T, dir string) []source.OldPage {
 	store := source.NewStore(t.TempDir(), nil)
 	defer store.Close()
-	pages, err := store.OldPages(t.Context(), dir)
+	pages, err := store.OldPages(t.Context(), dir, nil)
 	noError(t, err)
 	return pages
 }

@@ -52,7 +52,15 @@ func (r Runner) Run(ctx context.Context, jobs []*Job) (files iter.Seq[output.Fil
 	if err := r.Site.Begin(ctx); err != nil {
 		return nil, warnings, err
 	}
-	stage := "writing"
+	return r.run(ctx, "writing", jobs)
+}
+
+// RunMore is [Runner.Run] for jobs that add to the files of the last run.
+func (r Runner) RunMore(ctx context.Context, jobs []*Job) (files iter.Seq[output.File], warnings warning.Set, err error) {
+	return r.run(ctx, "linking", jobs)
+}
+
+func (r Runner) run(ctx context.Context, stage string, jobs []*Job) (files iter.Seq[output.File], warnings warning.Set, err error) {
 	for _, wave := range waves(jobs) {
 		total := 0
 		for _, j := range wave {

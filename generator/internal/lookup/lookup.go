@@ -1,7 +1,7 @@
-// Package lookup writes the table that static/locate.js reads: where the message
-// with an ID is, and where a path of an old server leads.
+// Package lookup writes the two tables that static/locate.js reads: where the
+// message with an ID is, and what an old server's path or name stands for.
 //
-// The table is cut into shards by the first hex digits of each key's hash. A
+// A table is cut into shards by the first hex digits of each key's hash. A
 // shard is a JSON object that maps 12 hex digits of a hash to a value.
 package lookup
 
@@ -10,8 +10,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-
-	"github.com/threadpress/threadpress/generator/internal/route"
 )
 
 // shardEntries is about the most that a shard holds.
@@ -34,9 +32,6 @@ func ShardOf(hash [16]byte, digits int) int {
 	return int(binary.BigEndian.Uint32(hash[:]) >> (32 - 4*digits))
 }
 
-// OldPath returns the hash under which a path of an old server is entered.
-func OldPath(path string) [16]byte { return route.Hash("old " + strings.TrimSuffix(path, route.Index)) }
-
 // SitePath is the file that marks a site's root and describes its table.
 const SitePath = "data/site.json"
 
@@ -45,6 +40,12 @@ type Site struct {
 	Format    int  `json:"threadpress"`
 	Digits    int  `json:"digits"`
 	Downloads bool `json:"downloads"`
+	Search    bool `json:"search"`
+	OldShards int  `json:"oldShards"`
+	// OldPaths is set if the second table has any path.
+	OldPaths bool `json:"oldPaths,omitempty"`
+	// Renamed has a list's name by each of its old ones.
+	Renamed map[string]string `json:"renamed,omitempty"`
 	// Packs has the number of packs of each month that has any.
 	Packs map[string]int `json:"packs,omitempty"`
 }
@@ -61,7 +62,6 @@ type Kind string
 
 // The kinds of entry.
 const (
-	Old    Kind = "" // a path of an old server
 	Plain  Kind = "p"
 	Hashed Kind = "h"
 	NoPage Kind = "n"

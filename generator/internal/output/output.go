@@ -22,6 +22,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 )
@@ -49,6 +50,8 @@ type Site struct {
 	lock    *flock.Flock
 	owned   map[string]int32 // where each path is in Previous
 	present map[string]bool  // names at the top of the folder, in lower case
+	// unrecorded is set once a file turns out to be a build's, though the record lacks it.
+	unrecorded atomic.Bool
 
 	mu     sync.Mutex
 	files  [][]File
@@ -200,6 +203,9 @@ func (b *Batch) Write(name string, data []byte) error {
 	if err == nil {
 		if size == int64(len(data)) {
 			if old, err := os.ReadFile(s.path(name)); err == nil && bytes.Equal(old, data) {
+				if _, owned := s.owned[name]; !owned && size > 0 {
+					s.unrecorded.Store(true)
+				}
 				b.files = append(b.files, File{name, size, modTime})
 				return nil
 			}

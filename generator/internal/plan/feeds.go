@@ -47,6 +47,13 @@ func (p *planner) threadFeed(t *archive.Thread, byDate []*archive.Message) feed.
 	return f
 }
 
+// listFeed describes a list's feed, with links for a file in folder.
+func (p *planner) listFeed(list *listIndex, folder string) feed.File {
+	f := p.feedFile(folder, route.ListFeed, list.URL(), list.Messages)
+	f.Feed.Name, f.Feed.Title, f.FullText = "list "+list.Name, list.Title, true
+	return f
+}
+
 // feedJobs returns the jobs for the feeds of lists.
 func (p *planner) feedJobs() (jobs []*job.Job) {
 	for _, list := range p.lists {
@@ -54,8 +61,8 @@ func (p *planner) feedJobs() (jobs []*job.Job) {
 			continue
 		}
 		jobs = append(jobs, job.New(feedEntries, func() feed.File {
-			f := p.feedFile(list.URL(), route.ListFeed, list.URL(), list.Messages)
-			f.Feed.Name, f.Feed.Title, f.FullText = "list "+list.Name, list.Title, true
+			f := p.listFeed(list, list.URL())
+			f.Copy = list.Name + "/" + route.LoreFeed
 			return f
 		}, p.writeFeed))
 	}

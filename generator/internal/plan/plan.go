@@ -10,6 +10,7 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/oldlink"
 	"github.com/threadpress/threadpress/generator/internal/render"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/scan"
@@ -19,10 +20,10 @@ import (
 // Site is all that a site is planned from.
 type Site struct {
 	Design
-	Layouts  route.Schedule
-	Archive  *archive.Archive
-	Series   *series.Set
-	OldPages []scan.OldPage
+	Layouts route.Schedule
+	Archive *archive.Archive
+	Series  *series.Set
+	Old     oldlink.Set
 }
 
 // A planner makes the jobs of one site. It does not change once it is made, so
@@ -35,8 +36,11 @@ type planner struct {
 	latest map[*series.Series]*series.Series
 }
 
-// Jobs returns the jobs for the whole site. They read their mail from store.
-func Jobs(site Site, store *scan.Store) []*job.Job {
+// A Plan gives the jobs of one site.
+type Plan struct{ *planner }
+
+// New returns a plan whose jobs read their mail from store.
+func New(site Site, store *scan.Store) Plan {
 	p := &planner{Site: site, writers: writers{render.New(site.Settings, site.Theme), store}}
 	p.links = links{layouts: site.Layouts}
 	p.lists = newListIndexes(site)
@@ -48,6 +52,11 @@ func Jobs(site Site, store *scan.Store) []*job.Job {
 			}
 		}
 	}
+	return Plan{p}
+}
+
+// Jobs returns the jobs for the whole site, but for [Plan.OldFileJobs].
+func (p Plan) Jobs() []*job.Job {
 	threads, threadJobs := p.threadJobs()
 	packed := p.packedMonths()
 	packCounts := packed.packCounts()

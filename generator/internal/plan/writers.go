@@ -162,6 +162,10 @@ func writeShard(_ context.Context, in lookup.Shard, out *job.Output) error {
 	return in.Write(out.Write)
 }
 
+func writeOldShard(_ context.Context, in lookup.OldShard, out *job.Output) error {
+	return in.Write(out.Write)
+}
+
 // pageJob is the job for a page that needs no mail.
 func pageJob[Data any, Page interface {
 	*Data

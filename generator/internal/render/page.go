@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"html/template"
@@ -95,7 +96,7 @@ func (r *Renderer) Forwarder(f view.Forwarder, write Write) error {
 	defer d.discard()
 	page := &view.Forward{Head: newHead(f.Meta), To: escape(f.To)}
 	if f.KeepsAnchor {
-		page.AnchorScript = escape(route.Relative(f.Meta.URL, "static/anchor.js"))
+		page.AnchorScript = escape(route.Relative(cmp.Or(f.Meta.URL, f.Folder), "static/anchor.js"))
 	}
 	return d.store(write, f.Path, "parts/forwarder", page)
 }

@@ -28,6 +28,7 @@ const (
 	SeriesMbox = "series.mbox.gz"
 	Changes    = "changes/"
 	ListFeed   = "new.atom"
+	LoreFeed   = "atom.xml" // public-inbox's other name for ListFeed
 	ListSeries = "series/"
 )
 

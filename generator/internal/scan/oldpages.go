@@ -5,40 +5,45 @@ import (
 	"path"
 
 	"github.com/threadpress/threadpress/generator/internal/settings"
+	"github.com/threadpress/threadpress/generator/internal/source"
 	"github.com/threadpress/threadpress/generator/internal/warning"
 )
 
 // An OldPage is a page of a list's Pipermail archive.
 type OldPage struct {
-	List, Path, Month string
-	ID                string // of the message that it showed; "" for an index, or if none matched
+	Path, Month string
+	ID          string // of the message that it showed; "" for an index, or if none matched
 }
 
-// OldPages finds the message that each page of the lists' old Pipermail archives showed.
-func (mail Mail) OldPages(ctx context.Context, lists []settings.List) (pages []OldPage, warnings warning.Set, err error) {
+// OldPages finds the message that each page of the lists' old Pipermail archives showed,
+// and what else those held.
+func (mail Mail) OldPages(ctx context.Context, lists []settings.List) (byList map[string]OldArchive, warnings warning.Set, err error) {
+	byList = map[string]OldArchive{}
 	for _, list := range lists {
 		if list.OldPipermail == "" {
 			continue
 		}
-		before := len(pages)
-		for _, source := range list.Sources {
-			found, err := mail.Store.sources.OldPages(ctx, source)
+		var archive OldArchive
+		for _, from := range list.Sources {
+			var files source.OldFiles
+			found, err := mail.Store.sources.OldPages(ctx, from, &files)
 			if err != nil {
 				return nil, warnings, err
 			}
+			archive.addFiles(files, mail.idByEntry)
 			for _, old := range found {
-				page := OldPage{List: list.Name, Path: old.Path, Month: old.Month}
+				page := OldPage{Path: old.Path, Month: old.Month}
 				if id, ok := mail.idByEntry[old.Key]; old.Matched && ok {
 					page.ID = id
 				} else if name := path.Base(old.Path); name[0] >= '0' && name[0] <= '9' {
-					warnings.AddInFull("an old Pipermail page matches no message, and leads to its month", source, old.Path)
+					warnings.AddInFull("an old Pipermail page matches no message, and leads to its month", from, old.Path)
 				}
-				pages = append(pages, page)
+				archive.Pages = append(archive.Pages, page)
 			}
 		}
-		if len(pages) == before {
+		if byList[list.Name] = archive; len(archive.Pages) == 0 {
 			warnings.Add("old_pipermail finds no pages to forward", list.Name, "give the whole Pipermail folder as a source, with its numbered HTML pages")
 		}
 	}
-	return pages, warnings, nil
+	return byList, warnings, nil
 }

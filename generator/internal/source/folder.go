@@ -104,6 +104,9 @@ func (s *scan) files(dir *node, p fileContext) error {
 		l = slices.DeleteFunc(slices.Clone(l), func(n *node) bool { return pipermail.IsPage(n.name) || slices.Contains(pipermail.Indexes, n.name) })
 	}
 	p.attachments = pipermailAttachments(l.folder(attachmentsName))
+	if s.old != nil {
+		s.old.files.addAttachments(p.attachments)
+	}
 	p.numbered = p.numbered || l.find(".mh_sequences") != nil
 	return s.entries(l, p)
 }

@@ -59,6 +59,7 @@ type OldPage struct {
 type oldPageSearch struct {
 	index   pipermail.Index
 	volumes []volume
+	files   oldFileSearch
 }
 
 // A volume is the folder of pages for one period, usually a month.
@@ -69,8 +70,8 @@ type volume struct {
 
 // OldPages returns the numbered pages and the indexes of the Pipermail archive
 // in path, or nil if it has none. It scans path again, so that a build which
-// keeps no old links pays nothing for them.
-func (s *Store) OldPages(ctx context.Context, path string) ([]OldPage, error) {
+// keeps no old links pays nothing for them. It fills in files, unless that is nil.
+func (s *Store) OldPages(ctx context.Context, path string, files *OldFiles) ([]OldPage, error) {
 	if n, err := diskNode(path); err == nil && !n.mode.IsDir() && !n.mode.IsRegular() {
 		return nil, nil // a pipe cannot be read twice
 	}
@@ -78,6 +79,9 @@ func (s *Store) OldPages(ctx context.Context, path string) ([]OldPage, error) {
 	scan.old = &oldPageSearch{}
 	if err := scan.source(path); err != nil {
 		return nil, err
+	}
+	if files != nil {
+		*files = scan.oldFiles()
 	}
 	var pages []OldPage
 	done := map[string]bool{}

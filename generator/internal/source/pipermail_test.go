@@ -70,11 +70,11 @@ func TestOldPages(t *testing.T) {
 		for _, name := range []string{"index", "date", "thread", "subject", "author"} {
 			want = append(want, OldPage{Path: "2020q1/" + name + ".html", Month: "2020-02"})
 		}
-		if got := must(s.OldPages(t.Context(), path)); !slices.Equal(got, want) {
+		if got := must(s.OldPages(t.Context(), path, nil)); !slices.Equal(got, want) {
 			t.Errorf("got %v\nwant %v", got, want)
 		}
 	}
-	if got := must(newStore(t, both).OldPages(t.Context(), "-")); got != nil {
+	if got := must(newStore(t, both).OldPages(t.Context(), "-", nil)); got != nil {
 		t.Errorf("an mbox has pages: %v", got)
 	}
 }

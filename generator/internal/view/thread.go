@@ -130,7 +130,10 @@ type Forwarder struct {
 	Path string
 	Meta Meta
 	To   string // ready to use
-	// KeepsAnchor lets an anchor within the message take the place of To's.
+	// Folder is the URL of the folder that it is in, if Meta has none.
+	Folder string
+	// KeepsAnchor passes on the query that the page is opened with, and lets an
+	// anchor that names a message or a part of one take the place of To's.
 	KeepsAnchor bool
 }
 

@@ -1,0 +1,62 @@
+package scan
+
+import (
+	"context"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/source"
+)
+
+// An OldArchive is what a list's Pipermail archive had on the web.
+type OldArchive struct {
+	Pages   []OldPage
+	Volumes []string // the names of those that have text
+	Folders []OldFolder
+}
+
+// An OldFolder has the parts that Mailman scrubbed from one message.
+type OldFolder struct {
+	Path  string
+	ID    string // of a message whose note names it, if any
+	Files []source.OldFile
+}
+
+func (old *OldArchive) addFiles(found source.OldFiles, idByEntry map[[16]byte]string) {
+	old.Volumes = append(old.Volumes, found.Volumes...)
+	for _, folder := range found.Folders {
+		old.Folders = append(old.Folders, OldFolder{Path: folder.Path, ID: idByEntry[folder.Key], Files: folder.Files})
+	}
+}
+
+// An AttachedFile is what it takes to know an attachment in an old link.
+type AttachedFile struct {
+	Name string // as it may be shown
+	File string // in its message's folder
+	Sum  uint64 // the XXH3 of its bytes as they were sent; never for publishing
+}
+
+// AttachedFiles describes the attachments of a message's copies, which are numbered in one run.
+func (s *Store) AttachedFiles(ctx context.Context, copies []Ref) (files []AttachedFile, err error) {
+	for _, ref := range copies {
+		at, err := reader{s, ctx}.locate(ref)
+		if err != nil {
+			return nil, err
+		}
+		m, _, err := s.parse(at, false)
+		if err != nil {
+			return nil, err
+		}
+		sums := make([]uint64, len(m.Attachments))
+		for i, a := range m.Attachments {
+			sums[i] = xxh3.Hash(a.Data)
+		}
+		s.gate.Hide(m, func(id string) bool { return slices.Contains(ref.Held, Mention(id)) })
+		for i, a := range m.Attachments {
+			files = append(files, AttachedFile{Name: a.Name, File: route.Attachment(len(files)+1, a.Name, a.MediaType, a.Data, a.Text != ""), Sum: sums[i]})
+		}
+	}
+	return files, nil
+}
