@@ -2,7 +2,7 @@
 //
 // Pipermail publishes each period, a volume, as one text file that is nearly an
 // mbox, and as a folder of numbered HTML pages. In the text it spells "@" as
-// " at " in the list's language, which [RestoreAddresses] reverses, and it
+// " at " in the list's language, which [Restore] reverses, and it
 // replaces each MIME part but the plain text with a note that points into
 // attachments/, which [Reattach] reverses. The page numbers cannot be worked out
 // from the mail, so an [Index] matches each page to its message by content.
@@ -13,6 +13,7 @@ package pipermail
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
@@ -49,14 +50,46 @@ func isDomainChar(c rune) bool { return isAlphanumeric(c) || c == '.' || c == '-
 
 func isLocalChar(c rune) bool { return isDomainChar(c) || strings.ContainsRune("+=%$'", c) }
 
-// RestoreAddresses puts the "@" back in the From field of a message with LF line
-// ends. Elsewhere "at" may be prose, so it is restored only in angle brackets or
-// after "mailto:", and before a real top-level domain.
-func RestoreAddresses(msg []byte) []byte {
-	start, end := findField(msg, "From:")
-	address, _, _ := strings.Cut(string(msg[start:end]), " (")
+// Restore puts the "@" back, where that is certain, in a message with LF line ends
+// that an archiver wrote. It returns any other message as it is. obscuredSender says
+// that the message's mbox separator [IsObscured].
+func Restore(msg []byte, obscuredSender bool) []byte {
+	archiver := ArchiverOf(msg)
+	if archiver == NoArchiver && !obscuredSender {
+		return msg
+	}
+	address, _, _ := fromAddress(msg)
+	_, at, _, obscuredFrom := splitObscured(strings.TrimSpace(address))
+	identified := hasID(msg)
+	if obscuredSender || obscuredFrom && identified {
+		msg = restoreAddresses(msg)
+	}
+	switch {
+	case !identified:
+	case archiver == HyperKitty:
+		return restoreExport(msg)
+	case obscuredFrom:
+		head, body, _ := bytes.Cut(msg, []byte("\n\n"))
+		if text := spelling(" " + at + " ").restore(string(body)); text != string(body) {
+			return slices.Concat(head, []byte("\n\n"+text))
+		}
+	}
+	return msg
+}
+
+// fromAddress returns what precedes the name in Pipermail's From field, and its range.
+func fromAddress(msg []byte) (address string, start, end int) {
+	start, end = findField(msg, "From:")
+	address, _, _ = strings.Cut(string(msg[start:end]), " (")
+	return address, start, start + len(address)
+}
+
+// restoreAddresses mends the From field, and each address that is in angle brackets
+// or after "mailto:" and has a real top-level domain.
+func restoreAddresses(msg []byte) []byte {
+	address, start, end := fromAddress(msg)
 	if local, at, domain, ok := splitObscured(strings.TrimSpace(address)); ok {
-		msg = bytes.Join([][]byte{msg[:start], []byte(" " + local + "@" + domain), msg[start+len(address):]}, nil)
+		msg = bytes.Join([][]byte{msg[:start], []byte(" " + local + "@" + domain), msg[end:]}, nil)
 		if at != "at" {
 			msg = restoreMarked(msg, " "+at+" ")
 		}
@@ -109,7 +142,12 @@ func isMarkedAddress(before, after []byte) bool {
 	if len(opening) == len(before) || !bracketed && !bytes.HasSuffix(opening, []byte("mailto:")) {
 		return false
 	}
-	domain := strings.ToLower(strings.TrimRight(string(after[:len(after)-len(closing)]), "."))
+	return hasRealEnding(string(after[:len(after)-len(closing)]))
+}
+
+// hasRealEnding reports whether a name ends in a real top-level domain.
+func hasRealEnding(domain string) bool {
+	domain = strings.ToLower(strings.TrimRight(domain, "."))
 	dot := strings.LastIndexByte(domain, '.')
 	if dot <= 0 {
 		return false

@@ -4,6 +4,7 @@ import (
 	"mime"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -25,6 +26,38 @@ type note struct {
 	path       []string // under attachments/
 	mediaType  string
 	name       string // "" if the part had none
+	// An irregular note has a URL with no host, or shares a line with other text.
+	// Its file is numbered after the others, whose URLs are older.
+	irregular bool
+}
+
+// gluedDivider matches a divider at the end of a line. Some versions and languages
+// of Mailman end a part with no line end.
+var gluedDivider = regexp.MustCompile(`(?:-{5,14} [^-]+ -{5,}|━{5,}[^━]+━{5,})\s*$`)
+
+// splitLines cuts a body after each line end, and before each glued divider.
+func splitLines(body string) (lines []string) {
+	for line := range strings.Lines(body) {
+		if at := gluedAt(line); at > 0 {
+			lines, line = append(lines, line[:at]), line[at:]
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// gluedAt returns where a divider starts after other text, or -1.
+func gluedAt(line string) int {
+	const longest = 120
+	end := strings.TrimRight(line, " \r\n")
+	if !strings.HasSuffix(end, "-----") && !strings.HasSuffix(end, "━━━━━") || isDashed(line) {
+		return -1
+	}
+	from := max(0, len(end)-longest)
+	if at := gluedDivider.FindStringIndex(end[from:]); at != nil && strings.Trim(line[:from+at[0]], "> \t") != "" {
+		return from + at[0]
+	}
+	return -1
 }
 
 // maxNoteLines allows for folded fields.
@@ -35,7 +68,7 @@ func findNotes(lines []string) []note {
 	var notes []note
 	previousEnd := 0
 	for i, line := range lines {
-		file := attachmentPath(line)
+		file, hasHost := attachmentPath(line)
 		if file == nil {
 			continue
 		}
@@ -43,9 +76,10 @@ func findNotes(lines []string) []note {
 		for top > previousEnd && i-top < maxNoteLines && !isDivider(lines[top-1]) {
 			top--
 		}
-		n := note{start: top, end: i + 1, path: file}
+		n := note{start: top, end: i + 1, path: file, irregular: !hasHost || i+1 < len(lines) && !strings.HasSuffix(line, "\n")}
 		if top > previousEnd && isDivider(lines[top-1]) {
 			n.start--
+			n.irregular = n.irregular || !isDashed(lines[n.start]) || n.start > 0 && !strings.HasSuffix(lines[n.start-1], "\n")
 		} else if top > 0 {
 			continue
 		}
@@ -63,38 +97,47 @@ func findNotes(lines []string) []note {
 // AttachmentPaths returns the file that each unquoted note in a volume's text
 // names, as a path from the archive's folder. The note's host is never used.
 func AttachmentPaths(text []byte) (paths []string) {
-	for line := range strings.Lines(string(text)) {
-		if file := attachmentPath(strings.TrimRight(line, "\r\n")); file != nil {
+	for _, line := range splitLines(string(text)) {
+		if file, _ := attachmentPath(strings.TrimRight(line, "\r\n")); file != nil {
 			paths = append(paths, "attachments/"+strings.Join(file, "/"))
 		}
 	}
 	return paths
 }
 
+// isDivider reports whether line stands between two parts. In Vietnamese it is not of dashes.
 func isDivider(line string) bool {
+	return isDashed(line) || strings.HasPrefix(line, "━━━━━") && gluedDivider.MatchString(line)
+}
+
+func isDashed(line string) bool {
 	line = strings.TrimSpace(line)
 	return strings.HasPrefix(line, "-----") && strings.HasSuffix(line, "-----") && strings.Trim(line, "- ") != ""
 }
 
 // attachmentPath returns the path under attachments/ in a note's last line, or nil.
 // No element of it can lead out of that folder.
-func attachmentPath(line string) []string {
+func attachmentPath(line string) (parts []string, hasHost bool) {
 	const folder = "/attachments/"
 	i := strings.LastIndex(line, folder)
-	if i < 0 || line[0] == '>' || line[0] == ' ' || strings.Count(line[:i], ":") < 2 {
-		return nil
+	if i < 0 || line[0] == '>' || line[0] == ' ' {
+		return nil, false
+	}
+	_, link, labelled := strings.Cut(line[:i], ":")
+	if hasHost = strings.Contains(link, ":"); !labelled || !hasHost && (strings.HasPrefix(link, "//") || strings.Contains(strings.TrimSpace(link), " ")) {
+		return nil, false
 	}
 	rest, err := url.PathUnescape(strings.TrimRight(line[i+len(folder):], "> \n"))
 	if err != nil || strings.ContainsAny(rest, "\\:\x00") {
-		return nil
+		return nil, false
 	}
-	parts := strings.Split(rest, "/")
+	parts = strings.Split(rest, "/")
 	for _, part := range parts {
 		if part == "" || part[0] == '.' {
-			return nil
+			return nil, false
 		}
 	}
-	return parts
+	return parts, hasHost
 }
 
 // describe sets the type and name from the lines between a note's first and its

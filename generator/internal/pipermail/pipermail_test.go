@@ -16,7 +16,7 @@ import (
 
 // All mail in these tests is invented.
 const (
-	header  = "From: mira at example.org (Mira)\nSubject: Curve\n\n"
+	heading = "From: mira at example.org (Mira)\nSubject: Curve\n\n"
 	divider = "-------------- next part --------------\n"
 	base    = "URL: <https://example.org/pipermail/kiln/attachments/20200102/0d15de7f/"
 
@@ -49,7 +49,7 @@ func TestRestoreAddresses(t *testing.T) {
 		if want == "" {
 			want = text
 		}
-		if got := string(RestoreAddresses([]byte(text))); got != want {
+		if got := string(Restore([]byte(text), true)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -90,7 +90,7 @@ func TestReattach(t *testing.T) {
 		"Hot.\n" + divider + messageNote: `multipart/mixed[text/plain() "Hot.\n", message/rfc822() "Subject: Probe\n\nHi.\n"]`,
 		textNote + divider + absent:      fmt.Sprintf("text/plain() %q", "Se\xf1or.\n\n"+absent),
 	} {
-		msg, err := mail.ReadMessage(bytes.NewReader(Reattach([]byte(header+body), load)))
+		msg, err := mail.ReadMessage(bytes.NewReader(Reattach([]byte(heading+body), load)))
 		if err != nil {
 			t.Fatalf("%q: %v", body, err)
 		}
@@ -100,13 +100,38 @@ func TestReattach(t *testing.T) {
 	}
 }
 
+func TestIrregularNotes(t *testing.T) {
+	relative := strings.NewReplacer("https://example.org", "", "my curve", "late").Replace(imageNote)
+	late := strings.Replace(imageNote, "my curve", "late", 1)
+	const want = `multipart/mixed[text/plain() "Hot.\n", image/png(my curve.png) "PNG", image/png(late.png) "PNG"]`
+	for _, body := range []string{
+		"Hot.\n" + divider + relative + divider + imageNote,
+		"Hot." + divider + late + divider + imageNote,
+		"Hot.\n━━━━━━phần kế tiếp━━━━━━\n" + late + divider + imageNote,
+	} {
+		msg, err := mail.ReadMessage(bytes.NewReader(Reattach([]byte(identified+body), load)))
+		if err != nil {
+			t.Fatalf("%q: %v", body, err)
+		}
+		if got := outline(t, textproto.MIMEHeader(msg.Header), msg.Body); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+		if got := AttachmentPaths([]byte(body)); len(got) != 2 || got[0] != "attachments/20200102/0d15de7f/a.png" {
+			t.Errorf("%q names the files %q", body, got)
+		}
+	}
+	if got := Reattach([]byte(heading+relative), load); got != nil {
+		t.Errorf("a message with no ID changed, and so did its permalink: %q", got)
+	}
+}
+
 func TestReattachLeavesAlone(t *testing.T) {
 	for name, msg := range map[string]string{
-		"quoted":       header + "> " + strings.ReplaceAll(divider+htmlNote, "\n", "\n> "),
-		"prose":        header + "Hello.\n\nThe file is here.\n" + base + "a.png>\n",
-		"way out":      header + strings.Replace(htmlNote, "a.html", "../../../a.html", 1),
-		"encoded":      header + strings.Replace(htmlNote, "a.html", "%2e%2e%2fa.html", 1),
-		"already MIME": "Content-Type: text/plain\n" + header + htmlNote,
+		"quoted":       heading + "> " + strings.ReplaceAll(divider+htmlNote, "\n", "\n> "),
+		"prose":        heading + "Hello.\n\nThe file is here.\n" + base + "a.png>\n",
+		"way out":      heading + strings.Replace(htmlNote, "a.html", "../../../a.html", 1),
+		"encoded":      heading + strings.Replace(htmlNote, "a.html", "%2e%2e%2fa.html", 1),
+		"already MIME": "Content-Type: text/plain\n" + heading + htmlNote,
 	} {
 		if got := Reattach([]byte(msg), load); got != nil {
 			t.Errorf("%s: got %q", name, got)
@@ -125,10 +150,10 @@ func TestVolumeMonth(t *testing.T) {
 }
 
 func FuzzPipermail(f *testing.F) {
-	f.Add([]byte(header + "<t at example.org>\n" + divider + htmlNote + divider + imageNote + divider + messageNote))
+	f.Add([]byte(heading + "<t at example.org>\n" + divider + htmlNote + divider + imageNote + divider + messageNote))
 	f.Add([]byte("<H1>Curve</H1><A>mira at example.org</A><I>03:04:05</I><!--beginarticle-->&gt; x<!--endarticle-->"))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		Reattach(RestoreAddresses(bytes.Clone(text)), func(path []string) ([]byte, bool) {
+		Reattach(Restore(bytes.Clone(text), true), func(path []string) ([]byte, bool) {
 			for _, name := range path {
 				if name == "" || name == ".." || strings.ContainsAny(name, `/\`) {
 					t.Errorf("%q leads out of the folder", path)

@@ -22,15 +22,21 @@ const (
 // note for a file that it lacks stays in the text. No charset is declared, since
 // Pipermail records none.
 func Reattach(msg []byte, load func(path []string) ([]byte, bool)) []byte {
-	header, body, _ := bytes.Cut(msg, []byte("\n\n"))
+	head, body, _ := bytes.Cut(msg, []byte("\n\n"))
 	if _, end := findField(msg, "Content-Type:"); end > 0 {
 		return nil // not from Pipermail's text, which keeps no MIME fields
 	}
 	var text, markup []byte
-	var files [][]byte
-	lines := slices.Collect(strings.Lines(string(body)))
+	var regular, irregular [][]byte
+	lines, identified := splitLines(string(body)), hasID(msg)
 	copied := 0
 	for _, n := range findNotes(lines) {
+		files := &regular
+		if n.irregular {
+			if files = &irregular; !identified {
+				continue
+			}
+		}
 		data, ok := load(n.path)
 		if !ok {
 			continue
@@ -39,11 +45,11 @@ func Reattach(msg []byte, load func(path []string) ([]byte, bool)) []byte {
 		copied = n.end
 		switch {
 		case n.name != "":
-			files = append(files, encodedPart(n.mediaType, n.name, data))
+			*files = append(*files, encodedPart(n.mediaType, n.name, data))
 		case n.mediaType == htmlType:
 			markup = append(markup, unescapeHTML(data)...)
 		case n.mediaType == messageType:
-			files = append(files, rawPart(messageType, withoutEnvelope(data)))
+			*files = append(*files, rawPart(messageType, withoutEnvelope(data)))
 		default:
 			text = appendText(text, []string{string(data)})
 		}
@@ -59,10 +65,10 @@ func Reattach(msg []byte, load func(path []string) ([]byte, bool)) []byte {
 	} else if markup != nil {
 		content = multipart("alternative", content, encodedPart(htmlType, "", markup))
 	}
-	if files != nil {
+	if files := slices.Concat(regular, irregular); len(files) > 0 {
 		content = multipart("mixed", append([][]byte{content}, files...)...)
 	}
-	return slices.Concat(header, []byte("\nMIME-Version: 1.0\n"), content)
+	return slices.Concat(head, []byte("\nMIME-Version: 1.0\n"), content)
 }
 
 // appendText adds a run of text. A divider at its start followed a note, and

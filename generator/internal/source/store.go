@@ -191,11 +191,7 @@ func (f storage) hash(stored []byte) xxh3.Uint128 {
 
 // decode overwrites stored.
 func (f storage) decode(stored []byte) []byte {
-	b := mbox.Canonical(stored, f&escaped != 0)
-	if f&obscured != 0 {
-		b = pipermail.RestoreAddresses(b)
-	}
-	return b
+	return pipermail.Restore(mbox.Canonical(stored, f&escaped != 0), f&obscured != 0)
 }
 
 // Where names the place of a message as "file:line", or "repository:blob".
