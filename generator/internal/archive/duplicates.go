@@ -3,6 +3,7 @@ package archive
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -93,17 +94,26 @@ func listsOf(run []*Copy, lists []string) []string {
 	return names
 }
 
-// compareCopies groups equal copies, with the one that a list has changed
-// least (no footer, no subject tag) first.
+// compareCopies groups equal copies, with the one that an archiver or a list has
+// changed least (no footer, no subject tag) first.
 func compareCopies(a, b *Copy) int {
 	return cmp.Or(
 		bytes.Compare(a.Digest[:], b.Digest[:]),
+		cmp.Compare(a.damage(), b.damage()),
 		cmp.Compare(a.Size, b.Size),
 		cmp.Compare(len(a.Subject), len(b.Subject)),
 		cmp.Compare(len(b.found.References), len(a.found.References)),
 		cmp.Compare(a.Arrival, b.Arrival),
 		bytes.Compare(a.Key[:], b.Key[:]),
 	)
+}
+
+// damage ranks equal copies by what they have lost.
+func (c *Copy) damage() int {
+	if c.found.Lesser {
+		return math.MaxInt
+	}
+	return int(c.Archiver)
 }
 
 func compareAge(a, b *Copy) int {

@@ -31,6 +31,9 @@ func (m *Message) Digest() [16]byte {
 	return xxh3.Hash128(sums).Bytes()
 }
 
+// Topic returns what lists and archivers leave alone of the subject.
+func (m *Message) Topic() string { return bareSubject(m.Subject) }
+
 // Footer returns the offset of the line where a trailing list footer starts, or
 // len(text). A footer is a rule and a few lines that say how to leave the list.
 // Mail that passed through several lists may have several. A footer lies below

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/pipermail"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/source"
 )
@@ -67,11 +68,17 @@ var readBuffers = sync.Pool{New: func() any { return new(readBuffer) }}
 
 // parse decodes a mail as it was sent, and makes its download if asked.
 func (s *Store) parse(at location, withDownload bool) (m *message.Message, download []byte, err error) {
+	m, download, _, err = s.parseCopy(at, withDownload)
+	return m, download, err
+}
+
+// parseCopy is parse that also tells which archiver wrote the mail.
+func (s *Store) parseCopy(at location, withDownload bool) (m *message.Message, download []byte, by pipermail.Archiver, err error) {
 	buffer := readBuffers.Get().(*readBuffer)
 	defer readBuffers.Put(buffer)
 	raw, err := s.sources.Read(at.Locator, buffer[:0])
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, by, err
 	}
 	m = message.Parse(raw, message.Options{Charset: s.charsets[at.list], Arrival: timeOf(at.arrival)})
 	if withDownload {
@@ -82,7 +89,7 @@ func (s *Store) parse(at location, withDownload bool) (m *message.Message, downl
 			m.Attachments[i].Data = bytes.Clone(a.Data)
 		}
 	}
-	return m, download, nil
+	return m, download, pipermail.ArchiverOf(raw), nil
 }
 
 type reader struct {

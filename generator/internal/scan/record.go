@@ -10,6 +10,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/link"
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/patch"
+	"github.com/threadpress/threadpress/generator/internal/pipermail"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/state"
 )
@@ -18,7 +19,7 @@ import (
 type Key = state.Key
 
 // A Record is what is kept of one mail, after the privacy gate. A removed mail
-// keeps only ID, Date and Digest.
+// keeps only ID, Date, Digest and Archiver.
 type Record struct {
 	ID          string
 	Subject     string
@@ -35,6 +36,7 @@ type Record struct {
 	Sizes       Sizes
 	Patch       *patch.Facts
 	Removed     bool
+	Archiver    pipermail.Archiver // that wrote this copy, if any
 }
 
 // Mention is the short form in which a record keeps a possible Message-ID.
@@ -58,6 +60,7 @@ type Entry struct {
 	Problems []message.Problem
 	Removers []string // the entries of remove and remove_from that match it
 	LeftOut  bool     // it lacks its list's List-Id, and Record has only its ID
+	Best     []int    // alone in an entry that keeps the result of comparing copies
 }
 
 // newEntry reduces a message to what may be kept of it. Nothing in the result

@@ -40,6 +40,7 @@ type Mail struct {
 	Store *Store
 
 	idByEntry map[[16]byte]string // by source.Entry.Key, for lists with old Pipermail links
+	withheld  map[Key]location    // of removed mail, which Store cannot read
 }
 
 // A Found is one mail in one source.
@@ -50,6 +51,7 @@ type Found struct {
 	List       int32 // index of the list whose source holds it
 	Time       int64 // Date or, when the mail has none, its neighbour's
 	LostPrefix bool  // Pipermail has taken any "Re:" from the subject
+	Lesser     bool  // it is a damaged form of another copy, whose Digest it has taken
 }
 
 // A Cache waits for the entries that earlier scans made.
@@ -90,7 +92,7 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, report progr
 		mail.Store.charsets = append(mail.Store.charsets, list.Charset)
 		mail.Store.listIDs = append(mail.Store.listIDs, list.ListID)
 	}
-	group, ctx := errgroup.WithContext(ctx)
+	group, reading := errgroup.WithContext(ctx)
 	// The queue lets splitting go on while the cache is being read.
 	queue := make(chan []item, 1024)
 	advance := report.Counter("reading", 0)
@@ -98,7 +100,7 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, report progr
 		group.Go(func() error {
 			recent := new(interner)
 			for batch := range queue {
-				if err := mail.Store.decode(ctx, batch, cache(), recent); err != nil {
+				if err := mail.Store.decode(reading, batch, cache(), recent); err != nil {
 					return err
 				}
 				advance(len(batch))
@@ -111,7 +113,7 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, report progr
 		defer close(queue)
 		for i, list := range s.Lists {
 			for _, path := range list.Sources {
-				batches, err := mail.split(ctx, int32(i), path, queue)
+				batches, err := mail.split(reading, int32(i), path, queue)
 				if err != nil {
 					return err
 				}
@@ -120,11 +122,14 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, report progr
 		}
 		return nil
 	})
-	if err := group.Wait(); err != nil {
-		mail.Store.Close()
-		return Mail{Warnings: mail.Warnings}, err
+	err := group.Wait()
+	if err == nil {
+		err = mail.collect(s, bySource)
 	}
-	if err := mail.collect(s, bySource); err != nil {
+	if err == nil {
+		err = mail.matchCopies(ctx, cache(), s.Jobs)
+	}
+	if err != nil {
 		mail.Store.Close()
 		return Mail{Warnings: mail.Warnings}, err
 	}
@@ -171,13 +176,14 @@ func (s *Store) decode(ctx context.Context, batch []item, cache *state.Table[Ent
 		if it.entry = cache.Get(it.key); it.entry != nil {
 			continue
 		}
-		m, download, err := s.parse(it.location, s.measures)
+		m, download, archiver, err := s.parseCopy(it.location, s.measures)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
 		if it.entry, err = s.filter(it.location, newEntry(m, s.gate, recent)); err != nil {
 			return err
 		}
+		it.entry.Record.Archiver = archiver
 		if s.measures && !it.entry.LeftOut && !it.entry.Record.Removed {
 			it.entry.Record.Sizes = measure(m, download)
 		}
@@ -193,7 +199,7 @@ func (mail *Mail) collect(s settings.Settings, bySource [][][]item) error {
 		most += len(batches) * batchSize
 	}
 	mail.Found, mail.idByEntry = make([]Found, 0, most), map[[16]byte]string{}
-	mail.Store.locations = make(map[Key]location, most)
+	mail.Store.locations, mail.withheld = make(map[Key]location, most), map[Key]location{}
 	matched := map[string]bool{}
 	var added []item // only if a digest was taken apart
 	for _, batches := range bySource {
@@ -230,6 +236,8 @@ func (mail *Mail) add(it item) {
 	mail.Found = append(mail.Found, Found{Record: record, Key: it.key, Kinship: it.entry.Kinship, List: it.list, Time: record.Date, LostPrefix: it.lostPrefix})
 	if !record.Removed {
 		mail.Store.locations[it.key] = location{it.Locator, record.Arrival, it.list}
+	} else {
+		mail.withheld[it.key] = it.location
 	}
 	if len(it.entry.Removers) > 0 {
 		mail.Removed = append(mail.Removed, record.ID)
