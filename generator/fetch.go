@@ -44,7 +44,10 @@ type FetchedList struct {
 	// Err is why the list is not up to date. What was counted is still stored.
 	Err error
 	// These are what the server tells of the list's keys in site.toml. Only FindOnly sets them.
-	Title, Description, Address, OldPipermail, OldHyperKitty string
+	Title, Description, Address, Charset, OldPipermail, OldHyperKitty string
+	// Mbox is the path of Mailman's own mbox of a list on disk, if it has one. It can
+	// hold mail that was taken off the web, so it is for the owner to add to the sources.
+	Mbox string
 }
 
 // Fetch copies new mail from where each list lives into a folder of its name in
@@ -92,8 +95,8 @@ func findLists(ctx context.Context, urls []string, options fetch.Options, warnin
 	}
 	for _, f := range settings.Usable(all) {
 		lists = append(lists, FetchedList{
-			Name: f.Name, URL: f.URL, Title: f.Title, Description: f.Description, Address: f.Address,
-			OldPipermail: f.OldPipermail, OldHyperKitty: f.OldHyperKitty,
+			Name: f.Name, URL: f.URL, Title: f.Title, Description: f.Description, Address: f.Address, Charset: f.Charset,
+			OldPipermail: f.OldPipermail, OldHyperKitty: f.OldHyperKitty, Mbox: f.Mbox,
 		})
 	}
 	return lists, nil

@@ -64,8 +64,8 @@ Pages workflow into DIR, or into the working folder. No file is overwritten.
 
 With --from, the config has the list at that URL or, for a server's front page,
 all its public lists. "threadpress fetch" then copies their mail. --from also
-takes the path of a list's mail, or of a folder of Pipermail archives or
-public-inboxes, which is read where it lies.`,
+takes the path of a list's mail, of a folder of lists, of Mailman's archives/, or
+of a Google Takeout. That mail is read where it lies. Private lists are left out.`,
 		Example: `  threadpress init my-archive --from https://lists.example.org/pipermail/
   cd my-archive && threadpress fetch && threadpress serve
 
@@ -89,6 +89,7 @@ public-inboxes, which is read where it lies.`,
 			if err := writeStarter(dir, lists, pin); err != nil {
 				return fmt.Errorf("cannot start the site: %w; name a folder that you can write to", err)
 			}
+			fmt.Print(leftToChoose(lists))
 			fmt.Printf(nextSteps, cmp.Or(dir, "this folder"), steps)
 			fmt.Println(ignoreAdvice(dir))
 			fmt.Print(pin.leftToDo())

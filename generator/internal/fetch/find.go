@@ -13,14 +13,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/threadpress/threadpress/generator/internal/pipermail"
 	"github.com/threadpress/threadpress/generator/internal/warning"
 )
 
 // A Found is a list that a server has. All but URL may be empty, and all come
 // from the server, so they are to be checked before they are used as settings.
 type Found struct {
-	Name, URL, Title, Description, Address string
+	Name, URL, Title, Description, Address, Charset string
+	// Mbox is the path of Mailman's own mbox of a list on disk. It is not part of URL.
+	Mbox string
 	// OldPipermail and OldHyperKitty are the archive's path on the server.
 	OldPipermail, OldHyperKitty string
 }
@@ -184,10 +185,9 @@ func (s *search) follow(ctx context.Context, p page, depth int) error {
 }
 
 var (
-	isAddress      = regexp.MustCompile(`^[\w.+=-]+@[\w.-]+$`).MatchString
-	inboxAddress   = regexp.MustCompile(`(?m)^\s*address = (\S+)`)
-	epochSuffix    = regexp.MustCompile(` \[epoch \d+\]$`)
-	pipermailTitle = regexp.MustCompile(`^The (.+) Archives$`)
+	isAddress    = regexp.MustCompile(`^[\w.+=-]+@[\w.-]+$`).MatchString
+	inboxAddress = regexp.MustCompile(`(?m)^\s*address = (\S+)`)
+	epochSuffix  = regexp.MustCompile(` \[epoch \d+\]$`)
 )
 
 // inboxes returns the lists of a manifest. Each tells its address in a sample config.
@@ -223,54 +223,6 @@ func (s *search) inboxes(ctx context.Context, f finding) (found []Found, err err
 func hyperKittyFound(list *url.URL) Found {
 	_, address := hyperKittyList(list)
 	return Found{Name: nameAt(list), URL: list.String(), Address: address, OldHyperKitty: strings.Trim(list.Path, "/")}
-}
-
-// pipermailFound describes an archive. Only a message's page has the list's
-// address, so it looks for one in the newest few volumes.
-func (s *search) pipermailFound(ctx context.Context, index page) Found {
-	dir := folderOf(index.url)
-	f := Found{Name: nameAt(dir), URL: dir.String(), Title: pipermailTitleOf(index), OldPipermail: strings.Trim(dir.Path, "/")}
-	volumes := volumesIn(index)
-	if len(volumes) > 2 {
-		volumes = append(volumes[:2], volumes[len(volumes)-1])
-	}
-	for _, v := range volumes {
-		dates, err := s.page(ctx, under(dir, v.name+"/date.html", nil))
-		if err != nil {
-			continue
-		}
-		pages := slices.DeleteFunc(slices.Sorted(maps.Keys(dates.files())), func(name string) bool { return !pipermail.IsPage(name) })
-		if len(pages) == 0 {
-			continue
-		}
-		if p, err := s.page(ctx, under(dir, v.name+"/"+pages[0], nil)); err == nil {
-			f.Address = f.addressIn(p)
-			break
-		}
-	}
-	return f
-}
-
-func pipermailTitleOf(index page) string {
-	title, _ := index.parse()
-	if m := pipermailTitle.FindStringSubmatch(title); m != nil {
-		return m[1]
-	}
-	return ""
-}
-
-// addressIn returns the list's address, if the page of one of its messages has it.
-func (f Found) addressIn(p page) string {
-	_, links := p.parse()
-	// Without obscured addresses, this link is to the author, so the name must be the list's.
-	for _, l := range links {
-		if to, _ := url.PathUnescape(l.url.Opaque); l.url.Scheme == "mailto" && isAddress(to) {
-			if local, _, _ := strings.Cut(to, "@"); strings.EqualFold(local, f.Name) || strings.EqualFold(local, f.Title) {
-				return to
-			}
-		}
-	}
-	return ""
 }
 
 // NameOf returns what the list at u is probably called, without asking the server.

@@ -1,8 +1,11 @@
 package fetch
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/url"
 	"os"
@@ -15,8 +18,8 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/warning"
 )
 
-// findOnDisk is [Find] for a file or folder. A folder of Pipermail archives or
-// public-inboxes is a server's, and has a list in each. Any other mail is one list.
+// findOnDisk is [Find] for a file or folder. A server's folder has a list in each
+// of its own. Any other mail is one list.
 func findOnDisk(path string) (found []Found, warnings warning.Set, err error) {
 	// The path is not repeated, since it may be a mistyped URL with a password.
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
@@ -25,29 +28,24 @@ func findOnDisk(path string) (found []Found, warnings warning.Set, err error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, warnings, err
 	}
-	// Taken as one list, the folders above Mailman's would publish its private mail.
-	for _, below := range []string{"private", "archives/private"} {
-		if dir := filepath.Join(path, below); isServerFolder(dir) {
-			path = dir
-		}
+	lists, other, err := source.ListsIn(path)
+	if err != nil {
+		return nil, warnings, err
 	}
-	if !isServerFolder(path) {
-		if !source.LooksLikeMail(path) {
+	for _, list := range lists {
+		switch named := list.Path == path; {
+		case named && !list.Pipermail && !source.LooksLikeMail(path):
 			return nil, warnings, fmt.Errorf("%s holds no mail; name an mbox, a folder of mail, or a folder of Pipermail archives or public-inboxes", path)
+		case list.Private && !named:
+			warnings.AddInFull("a private list, not a public archive, and left out", list.Path)
+			continue
+		case list.Private:
+			warnings.Add("this list is private in Mailman, and the site will publish it", list.Path)
 		}
-		return []Found{describeOnDisk(path)}, warnings, nil
+		found = append(found, describeOnDisk(list))
 	}
-	entries, _ := os.ReadDir(path) // it has just been listed
-	for _, e := range entries {
-		switch child := filepath.Join(path, e.Name()); {
-		case isListOfServer(child) && isPrivateInMailman(child):
-			warnings.Add("not a public archive, and left out", child)
-		case isListOfServer(child):
-			found = append(found, describeOnDisk(child))
-		case e.Name()[0] != '.' && source.LooksLikeMail(child):
-			// Mailman's own mbox may hold mail that was taken down.
-			warnings.Add("mail that is no list's archive, and left out", child)
-		}
+	for _, path := range other {
+		warnings.AddInFull("mail that is no list's archive, and left out", path)
 	}
 	if found == nil {
 		err = fmt.Errorf("%s has no public list; name the folder of one list to publish it all the same", path)
@@ -55,61 +53,59 @@ func findOnDisk(path string) (found []Found, warnings warning.Set, err error) {
 	return found, warnings, err
 }
 
-func isServerFolder(dir string) bool {
-	entries, _ := os.ReadDir(dir) // a file has none
-	return !isPipermailFolder(dir) && !isInboxFolder(dir) &&
-		slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return isListOfServer(filepath.Join(dir, e.Name())) })
-}
-
-// isListOfServer reports whether dir is a whole archive, and not one year of a larger one.
-func isListOfServer(dir string) bool {
-	name := filepath.Base(dir)
-	return name[0] != '.' && !isVolumeName(name) && (isPipermailFolder(dir) || isInboxFolder(dir))
-}
-
-func isPipermailFolder(dir string) bool {
-	entries, _ := os.ReadDir(dir) // a file has none
-	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
-		name, isText := strings.CutSuffix(strings.TrimSuffix(e.Name(), ".gz"), ".txt")
-		return isText && isVolumeName(name)
-	})
-}
-
-// isInboxFolder knows a public-inbox of version 2 by its epochs, and one of version 1 by its lock.
-func isInboxFolder(dir string) bool {
-	epochs, _ := fs.Glob(os.DirFS(dir), "git/[0-9]*.git") // the pattern is valid
-	_, err := os.Stat(filepath.Join(dir, "ssoma.lock"))
-	return len(epochs) > 0 || err == nil
-}
-
-// isPrivateInMailman reports whether an archive is not known to be public. Mailman
-// keeps them all in archives/private, and links to the public ones from archives/public.
-func isPrivateInMailman(dir string) bool {
-	parent := filepath.Dir(dir)
-	_, err := os.Lstat(filepath.Join(filepath.Dir(parent), "public", filepath.Base(dir)))
-	return filepath.Base(parent) == "private" && err != nil
-}
-
-// describeOnDisk finds an address only for Pipermail, since other mail says where replies go.
-func describeOnDisk(path string) Found {
-	f := Found{Name: filepath.Base(path), URL: path}
-	if !isPipermailFolder(path) {
+// describeOnDisk finds no address for mail that has its headers, since that says where replies go.
+func describeOnDisk(list source.ListFolder) Found {
+	f := Found{Name: filepath.Base(list.Path), URL: list.Path, Mbox: list.Mbox}
+	if list.GoogleGroup {
+		f.Address = f.Name
+		f.Name, _, _ = strings.Cut(f.Address, "@")
+	}
+	if !list.Pipermail {
 		return f
 	}
-	read := func(name string) page {
-		data, _ := os.ReadFile(filepath.Join(path, name)) // a page that is missing tells nothing
-		return page{url: &url.URL{Path: "/"}, data: data}
+	files := os.DirFS(list.Path)
+	read := func(name string) []byte {
+		file, err := files.Open(name)
+		if err != nil {
+			return nil // what is missing tells nothing
+		}
+		defer file.Close()
+		return sampleOf(file)
 	}
-	// The folder may have been renamed. Mailman's title is the list's name, but for its case.
-	f.OldPipermail, f.Title = "pipermail/"+f.Name, pipermailTitleOf(read("index.html"))
-	if isPlainName(f.Title) {
-		f.OldPipermail = "pipermail/" + strings.ToLower(f.Title)
+	glob := func(pattern string) []string {
+		names, _ := fs.Glob(files, pattern) // the patterns are valid
+		return names
 	}
-	pages, _ := fs.Glob(os.DirFS(path), "*/[0-9]*.html") // the pattern is valid
-	pages = slices.DeleteFunc(pages, func(name string) bool { return !pipermail.IsPage(filepath.Base(name)) })
+	clues := pipermailClues{index: page{url: &url.URL{Path: "/"}, data: read("index.html")}}
+	pages := slices.DeleteFunc(glob("*/[0-9]*.html"), func(name string) bool { return !pipermail.IsPage(filepath.Base(name)) })
 	if len(pages) > 0 {
 		newest := slices.MaxFunc(pages, func(a, b string) int { return strings.Compare(filepath.Base(a), filepath.Base(b)) })
-		f.Address = f.addressIn(read(newest))
+		clues.message = page{url: clues.index.url, data: read(newest)}
+	}
+	for _, name := range spread(slices.Concat(glob("*.txt"), glob("*.txt.gz"), glob("*.mbox"), glob("*.mbox.gz")), 64) {
+		clues.texts = append(clues.texts, read(name))
+	}
+	name := clues.describe(&f)
+	f.OldPipermail = "pipermail/" + cmp.Or(name, f.Name)
+	if f.Address == "" && f.Mbox != "" {
+		f.Address = addressInMbox(f.Mbox)
 	}
 	return f
+}
+
+// addressInMbox returns the address that the newest mail of Mailman's own mbox gives for the list, or "".
+func addressInMbox(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	_, _ = file.Seek(-sampleSize, io.SeekEnd) // a shorter file is read from its start
+	tail := sampleOf(file)
+	at := bytes.LastIndex(tail, []byte("\nList-Post: <mailto:"))
+	address, _, _ := strings.Cut(string(tail[at+1:]), ">")
+	if address = strings.TrimPrefix(address, "List-Post: <mailto:"); at < 0 || !isAddress(address) {
+		return ""
+	}
+	return address
 }

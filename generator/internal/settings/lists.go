@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/source"
 )
 
 // findLists decides which lists the site has and where their mail is: on the
@@ -28,6 +30,7 @@ func (c Config) findLists() (lists []List, warnings []string, err error) {
 	}
 	readsStdin := false
 	for i, l := range lists {
+		warnings = append(warnings, c.merged(l)...)
 		if err := checkDistinct(l.Name, lists[:i]); err != nil {
 			return nil, warnings, err
 		}
@@ -39,6 +42,21 @@ func (c Config) findLists() (lists []List, warnings []string, err error) {
 		}
 	}
 	return lists, warnings, nil
+}
+
+// merged warns if a list's sources are several lists, unless the owner has named
+// each as this list's. A pattern, or the shell, may have taken more than was meant.
+func (c Config) merged(l List) []string {
+	unnamed := slices.ContainsFunc(l.Sources, func(path string) bool {
+		return !slices.Contains(c.Sources, l.Name+"="+path) &&
+			!slices.ContainsFunc(c.Lists, func(table listTable) bool { return slices.Contains(table.Sources, path) })
+	})
+	if len(l.Sources) > 1 && unnamed {
+		if detail := source.Merged(l.Sources); detail != "" {
+			return []string{source.MergedLists + ": " + detail}
+		}
+	}
+	return nil
 }
 
 // listsFromArguments makes a list of each NAME, and one of the unnamed rest.

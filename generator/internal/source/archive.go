@@ -22,7 +22,7 @@ func archiveRoot(path string) *node {
 
 // insert adds a member to an archive's tree, or a folder if unpack is nil. Its name
 // is only a label: nothing is ever written under it.
-func (n *node) insert(name string, unpack func() (extent, error)) {
+func (n *node) insert(name string, unpack func() (extent, error)) *node {
 	parts := strings.SplitN(strings.ReplaceAll(name, `\`, "/"), "/", maxMemberDepth)
 	for i, part := range parts {
 		if part == "" || part == "." || part == ".." {
@@ -35,13 +35,21 @@ func (n *node) insert(name string, unpack func() (extent, error)) {
 		}
 		if c == nil {
 			c = archiveRoot(n.path + "/" + part)
-			c.name = part
+			c.name, c.parent = part, n
 			n.children[part] = c
 		}
 		if isFile {
 			c.mode, c.member = 0, &member{unpack: unpack}
 		}
 		n = c
+	}
+	return n
+}
+
+// insertLink adds a link, which is never followed. That it is there can tell something.
+func (n *node) insertLink(name string) {
+	if link := n.insert(name, func() (extent, error) { return extent{r: strings.NewReader("")}, nil }); !link.mode.IsDir() {
+		link.mode = fs.ModeSymlink
 	}
 }
 
@@ -57,6 +65,8 @@ func (s *scan) zip(name string, e extent, p fileContext) error {
 		switch {
 		case f.Mode().IsDir():
 			root.insert(f.Name, nil)
+		case f.Mode()&fs.ModeSymlink != 0:
+			root.insertLink(f.Name)
 		case f.Flags&encrypted != 0:
 			s.warn(Warning{notRead, name + "/" + f.Name, "it is encrypted; unpack the archive first"})
 		case f.Mode().IsRegular():
@@ -101,6 +111,8 @@ func (s *scan) tar(name string, e extent, p fileContext) error {
 		switch {
 		case h.Typeflag == tar.TypeDir:
 			root.insert(h.Name, nil)
+		case h.Typeflag == tar.TypeSymlink:
+			root.insertLink(h.Name)
 		case h.Typeflag == tar.TypeGNUSparse || h.PAXRecords["GNU.sparse.major"] != "" || h.PAXRecords["GNU.sparse.size"] != "":
 			s.warn(Warning{notRead, name + "/" + h.Name, "it is a sparse file; unpack the archive first"})
 		case h.Typeflag == tar.TypeReg:

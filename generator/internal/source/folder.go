@@ -97,6 +97,10 @@ func (s *scan) files(dir *node, p fileContext) error {
 		p.numbered = true // mlmmj, whose other folders hold mail that was never posted
 		return s.folder(archive, p)
 	}
+	s.noteList(dir, l)
+	if l = s.withoutUnpublished(dir, l); isGoogleGroup(dir, l) {
+		l = s.onlyTopics(l)
+	}
 	if isVolume(l) {
 		if s.old != nil {
 			s.old.volumes = append(s.old.volumes, volume{dir.name, l})

@@ -45,6 +45,7 @@ type node struct {
 }
 
 type member struct {
+	parent   *node
 	children map[string]*node
 	unpack   func() (extent, error)
 }
@@ -103,6 +104,27 @@ func (n *node) child(name string) *node {
 	return &node{name: name, path: path, mode: info.Mode().Type()}
 }
 
+// sibling returns the entry of that name beside n, or nil. The name "." gives the
+// folder that n is in. On disk, that is where n really lies.
+func (n *node) sibling(name string) *node {
+	if n.member == nil {
+		found, _ := diskNode(filepath.Join(filepath.Dir(realPath(n.path)), name)) // nil if it is not there
+		return found
+	}
+	if n.parent == nil || name == "." {
+		return n.parent
+	}
+	return n.parent.children[name]
+}
+
+// realName is n's name whatever link or "." led to it.
+func (n *node) realName() string {
+	if n.member != nil {
+		return n.name
+	}
+	return filepath.Base(realPath(n.path))
+}
+
 // A listing is a folder's entries in natural order.
 type listing []*node
 
@@ -131,6 +153,12 @@ func (n *node) list() (listing, error) {
 	}
 	slices.SortFunc(l, func(a, b *node) int { return compareNames(a.name, b.name) })
 	return l, nil
+}
+
+// entries is list for a look at a layout: what cannot be listed has none.
+func (n *node) entries() listing {
+	l, _ := n.list()
+	return l
 }
 
 func (l listing) find(name string) *node {

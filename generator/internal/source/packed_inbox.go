@@ -26,7 +26,7 @@ func (s *scan) copyGitFiles(dir *node, root, prefix string) error {
 	for i := 0; err == nil && i < len(l); i++ {
 		if n, path := l[i], prefix+l[i].name; n.mode.IsDir() {
 			err = s.copyGitFiles(n, root, path+"/")
-		} else if holdsHistory(path) {
+		} else if n.mode.IsRegular() && holdsHistory(path) {
 			err = s.copyFile(n, filepath.Join(root, filepath.FromSlash(path)))
 		}
 	}

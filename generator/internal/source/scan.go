@@ -20,6 +20,7 @@ type scan struct {
 	warn  func(Warning)
 
 	found    int
+	lists    []*node         // the folders of whole lists
 	visited  map[string]bool // folders, by their real paths
 	head     []byte          // the start of the file in hand
 	splitter mbox.Splitter
@@ -66,6 +67,9 @@ func (s *scan) run(path string) error {
 	err := s.source(path)
 	if s.ctx.Err() != nil {
 		return s.ctx.Err()
+	}
+	if detail := describeMerged(s.lists); detail != "" {
+		s.warn(Warning{MergedLists, path, detail})
 	}
 	if err == nil && s.found == 0 {
 		if path == "-" {
