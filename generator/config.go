@@ -41,6 +41,9 @@ type Config struct {
 	Remove []string `toml:"remove"`
 	// RemoveFrom names authors to leave out, by address or by "@domain".
 	RemoveFrom []string `toml:"remove_from"`
+	// RemoveFile is the path of a file with an ID or link to a line, and comments
+	// after #. Those messages leave no sign, unless published mail answers them.
+	RemoveFile string `toml:"remove_file"`
 
 	// Lists are the [[list]] tables. Callers spell this type out, so it never
 	// gains a field.
@@ -113,16 +116,21 @@ type Config struct {
 // "dev.lists.example.org", leaves out all mail that lacks that List-Id.
 // OldNames are former names, whose pages and feed keep working. GuessThreads
 // says whether replies with no reply headers are given a parent; nil means that they are.
+// Since and Until are the first and last day of the mail that the list keeps, and
+// RemoveSubjects are regular expressions for the subjects of mail that it leaves out.
 type ListOptions = settings.ListOptions
+
+// A Day is a string that names a day in UTC, such as "2003-01-31".
+type Day = settings.Day
 
 // ListDefaults are the keys of [defaults]: the fields of an element of
 // Config.Lists, less Name and Sources, and the others as Options. It may gain fields.
 type ListDefaults = settings.ListDefaults
 
 // LoadConfig reads a site.toml. The file's folder becomes ContentDir, and the
-// lists' sources are taken relative to it. TemplatesDir and StaticDir are
-// templates/ and static/ in the site folder, which is the parent of a folder
-// called "content" and otherwise the file's own.
+// lists' sources and RemoveFile are taken relative to it. TemplatesDir and
+// StaticDir are templates/ and static/ in the site folder, which is the parent of
+// a folder called "content" and otherwise the file's own.
 func LoadConfig(path string) (Config, error) {
 	c, err := settings.Load(path)
 	return Config(c), err

@@ -20,6 +20,9 @@ type Result struct {
 	// LeftOut counts the messages that are in no list, because they lack the
 	// List-Id that list_id asks for.
 	LeftOut int
+	// LeftOutInBulk counts the messages that since, until, remove_subjects and
+	// remove_file leave out. They are not among Removed.
+	LeftOutInBulk int
 	// Withheld names what the sources hold and the site does not show, such as
 	// addresses or removed mail. If it is not empty, the sources must not be public.
 	Withheld []string
@@ -61,11 +64,11 @@ func newTally(s settings.Settings) *tally {
 }
 
 func (t *tally) countMail(mail scan.Mail, a *archive.Archive) {
-	t.LeftOut = mail.LeftOut.Count
+	t.LeftOut, t.LeftOutInBulk = mail.LeftOut.Count, mail.Bulk.Count
 	for _, m := range a.Messages {
 		t.Messages += len(m.Copies)
 	}
-	t.Threads, t.Duplicates, t.Removed = len(a.Threads), a.Duplicates, a.Removed
+	t.Threads, t.Duplicates, t.Removed = len(a.Threads), a.Duplicates, a.Removed-mail.Bulk.Answered
 }
 
 func (t *tally) countSite(staged assemble.Staged) {

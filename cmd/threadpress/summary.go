@@ -28,6 +28,9 @@ func printSummary(w io.Writer, c generator.Config, r generator.Result, took time
 	if r.Removed > 0 {
 		mail = append(mail, number(r.Removed)+" removed")
 	}
+	if r.LeftOutInBulk > 0 {
+		mail = append(mail, number(r.LeftOutInBulk)+" left out in bulk")
+	}
 	if r.LeftOut > 0 {
 		mail = append(mail, number(r.LeftOut)+" left out by list_id")
 	}

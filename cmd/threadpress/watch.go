@@ -46,7 +46,7 @@ func (in *inputs) awaitChange(ctx context.Context) bool {
 // inputPatterns names what a build of c may read. It errs on the side of too
 // much, since a build that has nothing to do is quick.
 func inputPatterns(c generator.Config) []string {
-	patterns := []string{c.TemplatesDir, c.StaticDir}
+	patterns := []string{c.TemplatesDir, c.StaticDir, c.RemoveFile}
 	if c.ContentDir != "" {
 		patterns = append(patterns, filepath.Join(c.ContentDir, "*.[mM][dD]"), filepath.Join(c.ContentDir, "*.markdown"))
 	}

@@ -46,7 +46,7 @@ func Compare(previous output.Record, s settings.Settings, mail scan.Mail, a *arc
 	if slices.Index(addressModes, previous.Addresses) > slices.Index(addressModes, s.Privacy.Addresses) {
 		return record, fmt.Errorf("the site in %s was built with addresses = %q, and this build would show what that hid; %s", s.Output, previous.Addresses, remedy)
 	}
-	if len(previous.Removed) > 0 && len(s.Privacy.Remove)+len(s.Privacy.RemoveFrom) == 0 {
+	if len(previous.Removed) > 0 && len(s.Privacy.Remove)+len(s.Privacy.RemoveFrom)+len(s.Privacy.Bulk) == 0 {
 		return record, fmt.Errorf("the site in %s was built with removals, and this build has none; %s", s.Output, remedy)
 	}
 	if back := countIf(previous.Removed, func(h uint64) bool { return has(record.Published, h) && !has(withheld, h) }); back > 0 {
@@ -55,7 +55,7 @@ func Compare(previous output.Record, s settings.Settings, mail scan.Mail, a *arc
 	for _, id := range slices.Concat(mail.LeftOut.OnPurpose, mail.Replaced) {
 		withheld = append(withheld, shortHash(route.Hash(id)))
 	}
-	withheld = append(withheld, s.Deleted...)
+	withheld = slices.Concat(withheld, record.Removed, s.Deleted)
 	slices.Sort(withheld)
 	lost := countIf(previous.Published, func(h uint64) bool { return !has(record.Published, h) && !has(withheld, h) })
 	if lost*10 > len(previous.Published) {

@@ -22,11 +22,12 @@ const hidden = "<hidden>"
 
 // A Policy is the privacy part of a site's configuration.
 type Policy struct {
-	Addresses     string   // "show" (or ""), "hide" or "hide-ids"
-	ShowAddresses []string // addresses and "@domain"s that are never hidden
-	AllHeaders    bool     // downloads keep every field that is not private
-	Remove        []string // Message-IDs, with or without brackets, or links to messages
-	RemoveFrom    []string // addresses and "@domain"s of authors
+	Addresses     string     // "show" (or ""), "hide" or "hide-ids"
+	ShowAddresses []string   // addresses and "@domain"s that are never hidden
+	AllHeaders    bool       // downloads keep every field that is not private
+	Remove        []string   // Message-IDs, with or without brackets, or links to messages
+	RemoveFrom    []string   // addresses and "@domain"s of authors
+	Bulk          []BulkRule // one for each list, or nil
 }
 
 // HidesIDs reports whether Message-IDs are hidden too.

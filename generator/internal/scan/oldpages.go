@@ -3,6 +3,7 @@ package scan
 import (
 	"context"
 	"path"
+	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/settings"
 	"github.com/threadpress/threadpress/generator/internal/source"
@@ -30,10 +31,13 @@ func (mail Mail) OldPages(ctx context.Context, lists []settings.List) (byList ma
 			if err != nil {
 				return nil, warnings, err
 			}
+			files.Folders = slices.DeleteFunc(files.Folders, func(f source.OldFolder) bool { return mail.Bulk.gone[mail.idByEntry[f.Key]] })
 			archive.addFiles(files, mail.idByEntry)
 			for _, old := range found {
 				page := OldPage{Path: old.Path, Month: old.Month}
-				if id, ok := mail.idByEntry[old.Key]; old.Matched && ok {
+				if id, ok := mail.idByEntry[old.Key]; old.Matched && mail.Bulk.gone[id] {
+					continue
+				} else if old.Matched && ok {
 					page.ID = id
 				} else if name := path.Base(old.Path); name[0] >= '0' && name[0] <= '9' {
 					warnings.AddInFull("an old Pipermail page matches no message, and leads to its month", from, old.Path)
@@ -41,7 +45,7 @@ func (mail Mail) OldPages(ctx context.Context, lists []settings.List) (byList ma
 				archive.Pages = append(archive.Pages, page)
 			}
 		}
-		if byList[list.Name] = archive; len(archive.Pages) == 0 {
+		if byList[list.Name] = archive; len(archive.Pages) == 0 && len(mail.Bulk.gone) == 0 {
 			warnings.Add("old_pipermail finds no pages to forward", list.Name, "give the whole Pipermail folder as a source, with its numbered HTML pages")
 		}
 	}

@@ -35,9 +35,10 @@ type Reader interface {
 type Store struct {
 	sources   *source.Store
 	gate      *redact.Gate
-	measures  bool     // records get their Sizes
-	charsets  []string // by list
-	listIDs   []string // likewise
+	measures  bool           // records get their Sizes
+	charsets  []string       // by list
+	listIDs   []string       // likewise
+	sieves    []redact.Sieve // likewise
 	locations map[Key]location
 }
 

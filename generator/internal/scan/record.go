@@ -36,6 +36,8 @@ type Record struct {
 	Sizes       Sizes
 	Patch       *patch.Facts
 	Removed     bool
+	Sifted      bool               // it is removed from its list by its date or its subject
+	Forbidden   bool               // it is Sifted, and the gate removes it from every list too
 	Archiver    pipermail.Archiver // that wrote this copy, if any
 }
 
@@ -58,7 +60,7 @@ type Entry struct {
 	Record *Record
 	Kinship
 	Problems []message.Problem
-	Removers []string // the entries of remove and remove_from that match it
+	Removers []string // the entries and patterns of the configuration that match it
 	LeftOut  bool     // it lacks its list's List-Id, and Record has only its ID
 	Best     []int    // alone in an entry that keeps the result of comparing copies
 }

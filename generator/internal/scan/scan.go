@@ -9,7 +9,6 @@ package scan
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -32,6 +31,8 @@ type Mail struct {
 	Removed []string
 	// LeftOut is the mail that lacks its list's List-Id. None of it is in Found.
 	LeftOut LeftOut
+	// Bulk is the removed mail that leaves no sign unless it is answered.
+	Bulk Bulk
 	// Replaced has the IDs of digests that became their posts, and of posts that
 	// gave way to a better copy.
 	Replaced []string
@@ -39,6 +40,7 @@ type Mail struct {
 	// Store reads the mail again. It must be closed.
 	Store *Store
 
+	listed    map[string]bool     // the IDs that remove_file names
 	idByEntry map[[16]byte]string // by source.Entry.Key, for lists with old Pipermail links
 	withheld  map[Key]location    // of removed mail, which Store cannot read
 }
@@ -88,7 +90,8 @@ type item struct {
 // result has only the warnings so far.
 func Sources(ctx context.Context, s settings.Settings, cache Cache, report progress.Func) (Mail, error) {
 	mail := Mail{Store: &Store{sources: source.NewStore(s.CacheDir, s.Stdin), gate: redact.New(s.Privacy), measures: s.HasLimits()}}
-	for _, list := range s.Lists {
+	for i, list := range s.Lists {
+		mail.Store.sieves = append(mail.Store.sieves, s.Privacy.Sieve(i))
 		mail.Store.charsets = append(mail.Store.charsets, list.Charset)
 		mail.Store.listIDs = append(mail.Store.listIDs, list.ListID)
 	}
@@ -133,6 +136,7 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, report progr
 		mail.Store.Close()
 		return Mail{Warnings: mail.Warnings}, err
 	}
+	mail.leaveOutBulk(s)
 	return mail, nil
 }
 
@@ -167,12 +171,13 @@ type parseInput struct {
 	arrival int64
 	charset string
 	listID  string
+	rule    redact.BulkRule
 }
 
 func (s *Store) decode(ctx context.Context, batch []item, cache *state.Table[Entry], recent *interner) error {
 	for i := range batch {
 		it := &batch[i]
-		it.key = state.KeyOf(parseInput{it.entryKey, it.arrival, s.charsets[it.list], s.listIDs[it.list]})
+		it.key = state.KeyOf(parseInput{it.entryKey, it.arrival, s.charsets[it.list], s.listIDs[it.list], s.sieves[it.list].BulkRule})
 		if it.entry = cache.Get(it.key); it.entry != nil {
 			continue
 		}
@@ -180,7 +185,7 @@ func (s *Store) decode(ctx context.Context, batch []item, cache *state.Table[Ent
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
-		if it.entry, err = s.filter(it.location, newEntry(m, s.gate, recent)); err != nil {
+		if it.entry, err = s.filter(it.location, sift(newEntry(m, s.gate, recent), m, s.sieves[it.list])); err != nil {
 			return err
 		}
 		it.entry.Record.Archiver = archiver
@@ -201,13 +206,16 @@ func (mail *Mail) collect(s settings.Settings, bySource [][][]item) error {
 	mail.Found, mail.idByEntry = make([]Found, 0, most), map[[16]byte]string{}
 	mail.Store.locations, mail.withheld = make(map[Key]location, most), map[Key]location{}
 	matched := map[string]bool{}
+	mail.listed = map[string]bool{}
 	var added []item // only if a digest was taken apart
 	for _, batches := range bySource {
 		first := len(mail.Found)
 		for _, batch := range batches {
 			for _, it := range batch {
 				for _, remover := range it.entry.Removers {
-					matched[remover] = true
+					if matched[remover] = true; s.RemoveFile.Lines[remover] > 0 {
+						mail.listed[it.entry.Record.ID] = true
+					}
 				}
 				if it.entry.LeftOut {
 					continue
@@ -223,11 +231,7 @@ func (mail *Mail) collect(s settings.Settings, bySource [][][]item) error {
 		dateByNeighbours(mail.Found[first:])
 	}
 	mail.noteLeftOut(s.Lists, bySource)
-	for _, entry := range slices.Concat(s.Privacy.Remove, s.Privacy.RemoveFrom) {
-		if !matched[entry] {
-			mail.Warnings.Add("a removal matches no message", fmt.Sprintf("%q; check its spelling against `threadpress messages`", entry))
-		}
-	}
+	mail.warnOfUnmatched(s, matched)
 	return mail.matchPosts(added)
 }
 
@@ -239,7 +243,7 @@ func (mail *Mail) add(it item) {
 	} else {
 		mail.withheld[it.key] = it.location
 	}
-	if len(it.entry.Removers) > 0 {
+	if len(it.entry.Removers) > 0 && (!record.Sifted || record.Forbidden) {
 		mail.Removed = append(mail.Removed, record.ID)
 	}
 	for _, p := range it.entry.Problems {

@@ -143,7 +143,9 @@ func (mail *Mail) replace(post, best *twin) {
 	post.found.List = list
 	mail.Replaced = append(mail.Replaced, own.ID)
 	if own.Removed {
-		post.found.Record = &Record{ID: best.found.ID, Date: best.found.Date, Digest: best.found.Digest, Removed: true}
+		post.found.Record = best.found.withheld()
+		post.found.Sifted, post.found.Forbidden = own.Sifted, own.Forbidden
+		mail.listed[best.found.ID] = mail.listed[best.found.ID] || mail.listed[own.ID]
 		if len(post.entry.Removers) > 0 {
 			mail.Removed = append(mail.Removed, best.found.ID)
 		}

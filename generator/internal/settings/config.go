@@ -18,6 +18,7 @@ type Config struct {
 	Search        *bool    `toml:"search"`
 	Remove        []string `toml:"remove"`
 	RemoveFrom    []string `toml:"remove_from"`
+	RemoveFile    string   `toml:"remove_file"`
 
 	Lists       []listTable   `toml:"list"`
 	ListOptions []ListOptions `toml:"-"`
@@ -84,5 +85,6 @@ func newList(table listTable, options ListOptions) List {
 		Fetch:         options.Fetch,
 		ListID:        options.ListID,
 		HeadersOnly:   options.GuessThreads != nil && !*options.GuessThreads,
+		bulk:          options.bulkRule(),
 	}
 }

@@ -1,11 +1,13 @@
 package settings
 
 import (
+	"bytes"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 )
 
 // ListDefaults are the keys of the lists that have no table.
@@ -54,12 +56,13 @@ func (c Config) withDefaults(l List) List {
 // text. A list's own false or "" must win, and the decoded file cannot show those.
 func (f *configFile) inheritDefaults(text []byte) {
 	var written struct {
-		Lists []map[string]any `toml:"list"`
+		Lists []map[string]unstable.RawMessage `toml:"list"`
 	}
-	_ = toml.Unmarshal(text, &written) // it has been decoded once
+	// It has been decoded once. The values stay raw, since a date may not be valid.
+	_ = toml.NewDecoder(bytes.NewReader(text)).EnableUnmarshalerInterface().Decode(&written)
 	// These keys are of use only in a list of their own.
 	if d := f.Defaults; len(f.Lists) == 0 && (d.listTable.Name != "" || len(d.listTable.Sources)+len(d.Fetch) > 0) {
-		f.Lists, written.Lists = make([]listKeys, 1), make([]map[string]any, 1)
+		f.Lists, written.Lists = make([]listKeys, 1), make([]map[string]unstable.RawMessage, 1)
 	}
 	for i, keys := range written.Lists {
 		own := map[string]bool{"-": true}

@@ -26,7 +26,7 @@ func Load(path string) (Config, error) {
 	}
 
 	var file configFile
-	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file); err != nil {
+	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().EnableUnmarshalerInterface().Decode(&file); err != nil {
 		return Config{}, explainTOML(path, text, err)
 	}
 
@@ -39,6 +39,9 @@ func Load(path string) (Config, error) {
 		site = filepath.Join(site, "..")
 	}
 	c.TemplatesDir, c.StaticDir = filepath.Join(site, "templates"), filepath.Join(site, "static")
+	if c.RemoveFile != "" && !filepath.IsAbs(c.RemoveFile) {
+		c.RemoveFile = filepath.Join(c.ContentDir, c.RemoveFile)
+	}
 	for _, l := range file.Lists {
 		table, options := l.listTable, l.ListOptions
 		for i, s := range table.Sources {
@@ -102,6 +105,8 @@ func explainTOML(path string, text []byte, err error) error {
 	switch {
 	case strings.ContainsRune(written, '\u00a0'):
 		problem = "this line has a no-break space, as text pasted from a web page may; type it again"
+	case strings.Contains(problem, "escape") && key == "remove_subjects":
+		problem += "; write regular expressions in 'single quotes'"
 	case strings.Contains(problem, "escape"):
 		problem += "; write paths with / or in 'single quotes'"
 	case strings.Contains(written, "=") && strings.ContainsAny(key, "/.") && !strings.ContainsAny(key, `"'`) && bytes.Contains(text, []byte("[redirects]")):

@@ -43,6 +43,9 @@ func schemaOf(t reflect.Type, name, header string) schema {
 		switch kind.Kind() {
 		case reflect.String:
 			keys[key] = `text in straight quotes, like "this"`
+			if kind == reflect.TypeFor[Day]() {
+				keys[key] = "a year, month and day, like 2003-01-31"
+			}
 		case reflect.Slice:
 			keys[key] = `a list in brackets, like ["one", "two"]`
 		case reflect.Int:

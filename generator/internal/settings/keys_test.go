@@ -8,7 +8,7 @@ import (
 
 // A key that is accepted and then ignored would fail with no sign.
 func TestEveryKeyReachesSettings(t *testing.T) {
-	enterFolder(t, map[string]string{"content/dev.mbox": "", "other.mbox": ""})
+	enterFolder(t, map[string]string{"content/dev.mbox": "", "other.mbox": "", "content/removed.txt": "x"})
 	resolve := func(text string) Settings {
 		t.Helper()
 		writeFile(t, "content/site.toml", text)
@@ -28,7 +28,8 @@ func TestEveryKeyReachesSettings(t *testing.T) {
 		"title": `"x"`, "description": `"x"`, "base_url": `"https://example.org/"`, "layout": `"compact"`,
 		"host": `"netlify"`, "addresses": `"hide"`, "show_addresses": `["x"]`, "headers": `"all"`,
 		"search": `false`, "remove": `["x"]`, "remove_from": `["x"]`, "list": `[{name = "x"}]`,
-		"max_bytes": `"1 GB"`, "max_files": `1000`,
+		"max_bytes": `"1 GB"`, "max_files": `1000`, "remove_file": `"removed.txt"`,
+		"since": `2003-01-01`, "until": `2003-01-01`, "remove_subjects": `["x"]`,
 
 		"name": `"x"`, "address": `"dev@example.org"`, "sources": `["../other.mbox"]`, "charset": `"koi8-r"`,
 		"closed": `true`, "old_pipermail": `"x"`, "old_hyperkitty": `"x"`,

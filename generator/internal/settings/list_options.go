@@ -25,6 +25,11 @@ type ListOptions struct {
 	OldNames []string `toml:"old_names"`
 	// GuessThreads says whether replies with no reply headers are given a parent. Nil means that they are.
 	GuessThreads *bool `toml:"guess_threads"`
+	// Since and Until are the first and last day of the mail that the list keeps.
+	Since Day `toml:"since"`
+	Until Day `toml:"until"`
+	// RemoveSubjects are regular expressions. Mail whose subject matches one is left out.
+	RemoveSubjects []string `toml:"remove_subjects"`
 }
 
 // of returns o as the options of table.
@@ -94,7 +99,7 @@ func (o ListOptions) checked(table string) (_ ListOptions, err error) {
 			return o, badSetting(table+"old_names", "%v", err)
 		}
 	}
-	return o, nil
+	return o, o.checkBulkKeys(table)
 }
 
 // cleanListID takes the bare identifier, or the field as it is pasted from a message.

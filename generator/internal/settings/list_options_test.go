@@ -45,6 +45,18 @@ list_id = "b.example.org"
 	}
 }
 
+func TestDaysInEveryFormOfTable(t *testing.T) {
+	for _, text := range []string{
+		"[[list]]\nname = 'a'\nsince = 2003-01-31 # a comment", "[list]\nname = 'a'\nsince = \"2003-01-31\"",
+		"list = [{since = 2003-01-31, name = 'a', old_names = ['b']}]", "defaults.since = '2003-01-31'\n[[list]]\nname = 'a'",
+	} {
+		enterFolder(t, map[string]string{"site.toml": text})
+		if c, err := Load("site.toml"); err != nil || len(c.ListOptions) != 1 || c.ListOptions[0].Since != "2003-01-31" {
+			t.Errorf("%q: got %+v, %v", text, c.ListOptions, err)
+		}
+	}
+}
+
 func TestOptionsAreChecked(t *testing.T) {
 	for keys, want := range map[string]string{
 		"name = 'b'\nfetch = 'https://example.org/'":               "site.toml:5: fetch must be a list in brackets",
@@ -54,6 +66,15 @@ func TestOptionsAreChecked(t *testing.T) {
 		"fetch = ['https://example.org/']":                         "site.toml:4: a list that is fetched needs a name",
 		"list_id = 'dev@example.org'":                              `probably "<dev.example.org>"`,
 		"list_id = 'Talk of pots'":                                 "site.toml:4: list_id",
+		"since = 2003":                                             "site.toml:4: since is \"2003\", which is not a day",
+		"since = '01/02/2003'":                                     "like since = 2003-01-31",
+		"until = 2003-02-30":                                       "site.toml:4: until",
+		"until = 2003-02-03T10:00:00Z":                             "not a day",
+		"since = 2004-01-01\nuntil = 2003-01-01":                   "site.toml:5: until = 2003-01-01 comes before",
+		"remove_subjects = ['***SPAM***']":                         "site.toml:4: \"***SPAM***\" in remove_subjects is not a regular expression",
+		"remove_subjects = ['casino|']":                            "matches every subject",
+		`remove_subjects = ["\bcasino"]`:                           "'single quotes'",
+		`remove_subjects = ["\[ad\]"]`:                             "regular expressions in 'single quotes'",
 		"listid = 'x'":                                             `did you mean "list_id"?`,
 		"list_id = 'x'\n[[list]]":                                  "give each list a name",
 	} {

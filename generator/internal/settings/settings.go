@@ -20,6 +20,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/host"
 	"github.com/threadpress/threadpress/generator/internal/redact"
@@ -38,7 +39,9 @@ type Settings struct {
 	Limits host.Footprint
 	// Privacy always has its Addresses filled in.
 	Privacy redact.Policy
-	Search  bool
+	// RemoveFile's entries are among those of Privacy.Remove.
+	RemoveFile RemoveFile
+	Search     bool
 	// Lists holds at least one list, and no two whose names differ only in case.
 	Lists []List
 	// Redirects are in the order of their paths.
@@ -94,6 +97,7 @@ type List struct {
 	HeadersOnly bool
 
 	hasTable bool
+	bulk     redact.BulkRule
 }
 
 // Resolve checks c, fills in every default and finds the mail. The error for a
@@ -124,6 +128,10 @@ func (c Config) Resolve() (Settings, error) {
 	if err := checkOldNames(lists); err != nil {
 		return Settings{}, err
 	}
+	removeFile, listed, err := readRemoveFile(c.RemoveFile)
+	if err != nil {
+		return Settings{}, err
+	}
 	redirects, _ := c.redirects() // they have been checked
 	defaultTitle := "Mailing list archives"
 	if len(lists) == 1 {
@@ -144,9 +152,11 @@ func (c Config) Resolve() (Settings, error) {
 			Addresses:     cmp.Or(c.Addresses, "show"),
 			ShowAddresses: c.ShowAddresses,
 			AllHeaders:    c.Headers == "all",
-			Remove:        c.Remove,
+			Remove:        slices.Concat(c.Remove, listed),
 			RemoveFrom:    c.RemoveFrom,
+			Bulk:          bulkRules(lists),
 		},
+		RemoveFile:    removeFile,
 		Search:        c.Search == nil || *c.Search,
 		Lists:         lists,
 		Redirects:     redirects,

@@ -1,0 +1,48 @@
+package redact
+
+import (
+	"regexp"
+
+	"github.com/threadpress/threadpress/generator/internal/message"
+)
+
+// A BulkRule says which mail one list leaves out by its date or its subject.
+type BulkRule struct {
+	// The list keeps the mail from Start on and before End, in Unix seconds. 0 is no limit.
+	Start, End int64
+	// Subjects are valid regular expressions.
+	Subjects []string
+}
+
+// IsEmpty reports whether the rule keeps all mail.
+func (r BulkRule) IsEmpty() bool { return r.Start == 0 && r.End == 0 && len(r.Subjects) == 0 }
+
+// A Sieve applies a [BulkRule]. It is safe for concurrent use.
+type Sieve struct {
+	BulkRule
+	subjects []*regexp.Regexp
+}
+
+// Sieve returns the sieve of the list with that index.
+func (p Policy) Sieve(list int) (s Sieve) {
+	if p.Bulk != nil {
+		s.BulkRule = p.Bulk[list]
+	}
+	for _, pattern := range s.Subjects {
+		s.subjects = append(s.subjects, regexp.MustCompile(pattern))
+	}
+	return s
+}
+
+// Catches reports whether m is to be left out, and which patterns match its subject.
+// No date leaves out mail that has none. It must be called before [Gate.Hide].
+func (s Sieve) Catches(m *message.Message) (caught bool, patterns []string) {
+	for i, subject := range s.subjects {
+		if subject.MatchString(m.Subject) {
+			patterns = append(patterns, s.Subjects[i])
+		}
+	}
+	date := m.Date.Unix()
+	outside := !m.Date.IsZero() && (date < s.Start || s.End != 0 && date >= s.End)
+	return outside || patterns != nil, patterns
+}
