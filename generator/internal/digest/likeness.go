@@ -20,7 +20,11 @@ type Likeness struct {
 	script        string // the letters of a text that is not in Latin script
 }
 
-var leadingTags = regexp.MustCompile(`^(\[[^]]*\] *)+`)
+var (
+	leadingTags = regexp.MustCompile(`^(\[[^]]*\] *)+`)
+	// A reply's mark may have become question marks.
+	leadingMarks = regexp.MustCompile(`^((\[[^]]*\]|[\pL?]{1,4} ?[:：?]) *)+`)
+)
 
 func untagged(subject string) string { return leadingTags.ReplaceAllString(subject, "") }
 
@@ -31,12 +35,11 @@ func words(text string) []string {
 
 // LikenessOf describes m.
 func LikenessOf(m *message.Message) Likeness {
-	topic, _ := message.TrimReply(m.Subject)
 	name, _, _ := strings.Cut(m.From.Name, " via ")
 	text, _, _ := strings.Cut(m.Text, "\n-------------- ") // Mailman's note of a part that it took out
 	text = text[:message.Footer(text)]
 	l := Likeness{
-		topic:   strings.Join(words(untagged(topic)), " "),
+		topic:   strings.Join(words(leadingMarks.ReplaceAllString(m.Subject, "")), " "),
 		address: strings.ToLower(m.From.Address), name: strings.Join(words(name), " "),
 		second: m.Date.Second(), words: words(text),
 	}

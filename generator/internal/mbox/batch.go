@@ -54,11 +54,15 @@ func (f batchFormat) read(b []byte) (d delimiter, ok bool) {
 	d.size += blankLineSize(b[d.size:])
 	switch {
 	case f != notebook:
+		// Prose has no such line, so the header may start with a damaged one.
+		if first, second := cutLine(b[d.size:min(len(b), Lookahead)]); found == 0 && len(first) > 0 && !bytes.HasPrefix(first, batchMarks[f]) {
+			found, _ = scanHeader(second)
+		}
 		return d, found != 0
 	case afterBlankLine: // people draw such lines too, above mail that they paste
 		return d, found.whole() && startsNotebookHeader(b[d.size:])
 	}
-	return d, found&hasDate != 0 && found&hasFrom != 0 || found.whole()
+	return d, found&hasDate != 0 && found&hasFrom != 0 || found.whole() || found.several() && startsNotebookHeader(b[d.size:])
 }
 
 // startsNotebookHeader reports whether b starts as LISTSERV lays out a header:
@@ -188,12 +192,17 @@ func (f batchFormat) unwrap(span Span) Span {
 	if span.Data == nil {
 		return span
 	}
-	for f == mmdf && bytes.HasSuffix(span.Data, batchMarks[mmdf]) {
-		span.Data = bytes.TrimRight(bytes.TrimSuffix(span.Data, batchMarks[mmdf]), "\r\n")
+	for f == mmdf {
+		text, closed := bytes.CutSuffix(bytes.TrimRight(span.Data, " \t\r\n"), batchMarks[mmdf])
+		if !closed {
+			break
+		}
+		span.Data = bytes.TrimRight(text, "\r\n")
 	}
 	span.Size = int64(len(span.Data))
 	// A writer that keeps mbox's From line also keeps its escapes.
-	if s, ok := readSeparator(span.Data); ok && isEnvelopeLine(span.Data) {
+	if isEnvelopeLine(span.Data) {
+		s, _ := readSeparator(span.Data) // zero if the line has no end
 		span.Sender, span.Arrival, span.Escaped = s.sender, s.arrival, true
 	}
 	return span

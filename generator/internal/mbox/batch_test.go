@@ -37,6 +37,7 @@ func TestBatches(t *testing.T) {
 		"MMDF":                      {controlA + pasted + controlA + controlA + two + controlA, []string{pasted, two}},
 		"MMDF, single delimiters":   {controlA + one + controlA + two, []string{one, two}},
 		"MMDF, empty messages":      {controlA + controlA + controlA + one + controlA + controlA + controlA + controlA + two + controlA, []string{one, two}},
+		"MMDF, damaged":             {controlA + one + "\x01\x01\x01\x01 \n" + controlA + "??\n" + two + controlA + " \n", []string{one, "??\n" + two}},
 		"MMDF with From lines":      {controlA + sep + one + ">From here\n\n" + controlA + controlA + sep + two + controlA, []string{one + "From here\n", two}},
 		"mbox with a batch in it":   {sep + header + equalsRule + one + article(two), []string{header + equalsRule + one + article(two)}},
 	} {
