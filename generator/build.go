@@ -79,7 +79,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	defer tally.awaitSaving(guessCache().StartSaving(ctx))
 
 	staged, err := assemble.Stage(ctx, assemble.Input{
-		Settings: s, Design: design, Archive: threads, Series: patches, Old: old,
+		Settings: s, Design: design.WithAddresses(mail.Addresses), Archive: threads, Series: patches, Old: old,
 		Mail: mail.Store, Output: site, Cache: jobCache, Progress: c.Progress,
 	})
 	tally.countSite(staged)

@@ -2,8 +2,15 @@ package generator_test
 
 import (
 	"fmt"
+	"html"
+	"io"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/threadpress/threadpress/generator"
 )
 
 // All mail in these tests is invented.
@@ -75,4 +82,142 @@ func TestMboxBesideItsPipermailFolder(t *testing.T) {
 	f.build()
 	sameTree(t, readTree(t, f.Output), first)
 	sameTree(t, f.cleanTree(), first)
+}
+
+// onPage returns the page of a message of inVolume. Its link names the list, and no ID.
+func onPage(hour int, subject, body string) string {
+	return fmt.Sprintf("<H1>%s</H1><B>Mira</B> <A HREF=\"mailto:kiln%%40lists.example.org?Subject=x\">mira at example.org</A><I>Fri Mar  1 %02d:00:00 UTC 2024</I>\n"+
+		"<!--beginarticle-->\n<PRE>%s\n</PRE>\n<!--endarticle-->", subject, hour, html.EscapeString(body))
+}
+
+func TestPagesOnly(t *testing.T) {
+	t.Parallel()
+	f := inputFixture(t, "pipermail-pages-only")
+	result := f.build()
+	m := f.messages()
+	if len(m) != 1 || len(result.Warnings) > 0 {
+		t.Fatalf("got %v, and the warnings %q", m, result.Warnings)
+	}
+	// The ID is a permalink, and must never change.
+	checkMessage(t, m[0], map[string]any{
+		"id": "e6d30b130c04069b7e07c78226c5e1c1.page@threadpress.invalid", "subject": "[dev] hi", "from_name": "Ann", "from_address": "ann@example.org", "date": "2021-03-01T10:00:00Z", "text": "only on the web\n",
+	})
+	contains(t, "the page", f.read(m[0]["url"].(string)), "address is unknown")
+}
+
+func TestVolumeWithoutText(t *testing.T) {
+	t.Parallel()
+	const note = "\n-------------- next part --------------\nA non-text attachment was scrubbed...\nName: curve.png\nType: image/png\nSize: 3 bytes\n" +
+		"Desc: not available\nURL: </pipermail/kiln/attachments/20240301/0d15de7f/attachment.png>"
+	f := newFixture(t, post{id: "a", hour: 1, subject: "Curve", body: "Hot."})
+	f.put("old/2024-February.txt", inVolume("earlier", 0, "Cones", "Six."))
+	f.put("old/2024-February/000000.html", onPage(0, "Cones", "Six."))
+	f.put("old/2024-March/000001.html", onPage(1, "Curve", "Hot."))
+	f.put("old/2024-March/000002.html", onPage(2, "Glaze", "See this."+note))
+	f.put("old/2024-March/thread.html", `<UL><LI><A HREF="000001.html"><UL><LI><A HREF="000002.html">`)
+	f.put("old/attachments/20240301/0d15de7f/attachment.png", "PNG")
+	const config = "[[list]]\nname = \"kiln\"\nold_pipermail = \"pipermail/kiln\"\nsources = [\"old\", \"kiln.mbox\"]\n"
+	f.configure(config)
+	if result := f.build(); result.Messages != 3 || len(result.Warnings) > 0 {
+		t.Fatalf("%d messages, and the warnings %q", result.Messages, result.Warnings)
+	}
+	// The first page is the mbox's message, under its own ID.
+	reply := f.messages()[2]
+	checkMessage(t, reply, map[string]any{"parent": "a@example.org", "text": "See this.\n"})
+	contains(t, "the attachment", f.read(reply["url"].(string)+"1-curve.png"), "PNG")
+	contains(t, "an old page", f.read("pipermail/kiln/2024-March/000001.html"), "all/a@example.org/")
+	contains(t, "an old page", f.read("pipermail/kiln/2024-March/000002.html"), reply["url"].(string))
+
+	f.configure("remove = [\"a@example.org\"]\n" + config)
+	if got := textsIn(f.messages()); slices.Contains(got, "Hot.\n") {
+		t.Errorf("the page of a removed message is published: %q", got)
+	}
+}
+
+func TestTakenOffTheWeb(t *testing.T) {
+	t.Parallel()
+	f := inputFixture(t, "pipermail-taken-off-the-web/dev")
+	result := f.build()
+	if contains(t, "the warnings", strings.Join(result.Warnings, "\n"), "has no page", "2021-March.txt:9", "<gone@example.org>"); result.Messages != 2 {
+		t.Errorf("%d messages, want 2", result.Messages)
+	}
+	f.Remove = []string{"gone@example.org"}
+	if warnings := f.build().Warnings; len(warnings) > 0 {
+		t.Errorf("once it is removed: %q", warnings)
+	}
+}
+
+func TestWhichMessagesLackPages(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		pages, indexed, want string // hours
+	}{
+		"no pages":            {},
+		"all pages":           {pages: "012345"},
+		"one in the middle":   {pages: "01345", indexed: "01345", want: "2"},
+		"an older copy":       {pages: "01"},
+		"with an older index": {pages: "01234", indexed: "01234"},
+		"still in the index":  {pages: "01234", indexed: "012345", want: "5"},
+	} {
+		f, text, index := newFixture(t), "", ""
+		for hour := range 6 {
+			n := fmt.Sprint(hour)
+			text += inVolume("m"+n, hour, "Firing "+n, "Cone "+n)
+			if strings.Contains(c.pages, n) {
+				f.put("old/2024-March/00000"+n+".html", onPage(hour, "Firing "+n, "Cone "+n))
+			}
+			if strings.Contains(c.indexed, n) {
+				index += `<LI><A HREF="00000` + n + `.html">`
+				f.put("old/2024-March/date.html", index)
+			}
+		}
+		f.Sources = []string{filepath.Dir(f.put("old/2024-March.txt", text+inVolume("m0", 0, "Firing 0", "Cone 0\n")))}
+		result, err := generator.Messages(t.Context(), f.Config, io.Discard)
+		must(t, err)
+		got := ""
+		for _, id := range regexp.MustCompile(`<m(\d)@`).FindAllStringSubmatch(strings.Join(result.Warnings, "\n"), -1) {
+			got += id[1]
+		}
+		if got != c.want {
+			t.Errorf("%s: warned of %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestRepliesReachTheList(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.put("old/2024-March.txt", inVolume("a", 1, "Curve", "Hot."))
+	const config = "[[list]]\nname = \"kiln\"\nsources = [\"old\"]\n"
+	f.configure(config)
+	f.build()
+	contains(t, "the page", f.read("all/a@example.org/"), "address is unknown")
+	contains(t, "the thread", f.read("all/a@example.org/t/"), "reply to the author")
+
+	f.put("old/2024-March/000000.html", onPage(1, "Curve", "Hot."))
+	for key, address := range map[string]string{"": "kiln@lists.example.org", `address = "new@example.org"`: "new@example.org"} {
+		f.configure(config + key)
+		f.build()
+		contains(t, "the page", f.read("all/a@example.org/"), "reply in public", "--cc="+address, "Cc="+address)
+		contains(t, "the mbox", f.read("all/a@example.org/raw"), "\nTo: "+address+"\nFrom: mira@example.org (Mira)\n")
+	}
+
+	f.configure("addresses = \"hide\"\n" + config)
+	f.build()
+	for path, content := range readTree(t, f.Output) {
+		if strings.Contains(content, "kiln@lists") {
+			t.Errorf("%s shows the list's address", path)
+		}
+	}
+}
+
+func TestArchivedPatchKeepsItsTrailers(t *testing.T) {
+	t.Parallel()
+	const diff = "---\n--- a/kiln.dts\n+++ b/kiln.dts\n@@ -1 +1 @@\n-\tuart at 1000 { };\n+\tuart at 2000 { };\n"
+	f := newFixture(t)
+	review := strings.Replace(inVolume("r", 2, "[PATCH] Move it", "Reviewed-by: Tobin <tobin at kiln.example>"), "Message-ID", "In-Reply-To: <p@example.org>\nMessage-ID", 1)
+	review = strings.NewReplacer("mira at example.org", "tobin at kiln.example", "(Mira)", "(Tobin)").Replace(review)
+	f.Sources = []string{f.put("2024-March.txt", inVolume("p", 1, "[PATCH] Move it", "It moved.\n"+diff)+review)}
+	f.build()
+	contains(t, "the series", unpacked(t, f.read("all/p@example.org/series.mbox.gz")), "Reviewed-by: Tobin <tobin@kiln.example>\n", strings.ReplaceAll(diff, " at ", "@"))
 }

@@ -22,7 +22,7 @@ func (m Mbox) Excerpts(mail scan.Reader) ([]Excerpt, error) {
 	var stored []byte
 	for i, e := range m.Entries {
 		var err error
-		if stored, err = (Entry{Mail: e.Mail, Time: e.Time}).appendTo(stored[:0], mail); err != nil {
+		if stored, err = (Entry{Mail: e.Mail, Time: e.Time, To: e.To}).appendTo(stored[:0], mail); err != nil {
 			return nil, err
 		}
 		excerpts[i] = Excerpt{Month: e.Month, Size: len(stored), Sum: sha256.Sum256(stored)}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/download/gitam"
 	"github.com/threadpress/threadpress/generator/internal/mbox"
+	"github.com/threadpress/threadpress/generator/internal/pipermail"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 )
 
@@ -30,6 +31,8 @@ type Files interface {
 type Entry struct {
 	Mail scan.Ref
 	Time int64 // for its separator
+	// To are the lists that a reply must reach, for a mail from Pipermail, which keeps no recipients.
+	To []string
 	// ForGitAm makes the mail ready to apply, with Trailers added.
 	ForGitAm bool
 	Trailers []string
@@ -42,6 +45,9 @@ func (e Entry) appendTo(dst []byte, mail scan.Reader) ([]byte, error) {
 	raw, err := mail.Download(e.Mail)
 	if err != nil {
 		return dst, err
+	}
+	if len(e.To) > 0 {
+		raw = pipermail.Addressed(raw, e.To)
 	}
 	if e.ForGitAm {
 		decoded, err := mail.Message(e.Mail)

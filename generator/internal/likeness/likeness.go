@@ -9,6 +9,7 @@ package likeness
 import (
 	"bytes"
 	"cmp"
+	"html"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -36,7 +37,7 @@ type Copy struct {
 func New(m *message.Message, raw []byte) *Copy {
 	c := &Copy{mail: m, archiver: pipermail.ArchiverOf(raw)}
 	var whole, bare strings.Builder
-	if c.archiver == pipermail.Pipermail {
+	if c.archiver.IsPipermail() {
 		c.unsureCharset = !utf8.Valid(raw) || bytes.Contains(raw, []byte("\nContent-Type: text/html\n"))
 	}
 	afterText := false
@@ -89,8 +90,19 @@ func (c *Copy) Covers(other *Copy) bool {
 		archived:  cmp.Or(c.archiver, other.archiver) != pipermail.NoArchiver,
 		anyLetter: c.unsureCharset != other.unsureCharset,
 	}
-	return c.hasHeadingOf(other, r) && c.hasFilesOf(other, r) &&
-		(c.hasText(other.texts[0], c.texts[0], r) || c.hasText(other.texts[1], c.texts[1], r))
+	if !c.hasHeadingOf(other, r) || !c.hasFilesOf(other, r) {
+		return false
+	}
+	for i, own := range c.texts {
+		text := other.texts[i]
+		if other.archiver == pipermail.PipermailPage { // it does not escape an author's own "&lt;"
+			own, text = html.UnescapeString(own), html.UnescapeString(text)
+		}
+		if c.hasText(text, own, r) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Copy) hasHeadingOf(other *Copy, r reading) bool {

@@ -5,7 +5,11 @@
 // " at " in the list's language, which [Restore] reverses, and it
 // replaces each MIME part but the plain text with a note that points into
 // attachments/, which [Reattach] reverses. The page numbers cannot be worked out
-// from the mail, so an [Index] matches each page to its message by content.
+// from the mail, so an [Index] matches each page to its message by content. Where
+// the text is lost, a [Volume] makes mail of the pages.
+//
+// HyperKitty, the archiver of Mailman 3, spells "@" as "(a)" in its exports, and
+// Restore reverses that too. [ArchiverOf] tells the mail of each from any other.
 //
 // Mailman translates all of these, so they are known by shape and not by wording.
 // The package does no I/O.

@@ -3,6 +3,7 @@ package pipermail
 import (
 	"bytes"
 	"regexp"
+	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/message/header"
 )
@@ -10,12 +11,19 @@ import (
 // An Archiver is a program that writes mail anew, with less than was sent.
 type Archiver uint8
 
-// The archivers of Mailman 3 and Mailman 2. The later one here loses more.
+// The archivers of Mailman 3 and Mailman 2. Each here loses more than the one before.
 const (
 	NoArchiver Archiver = iota
 	HyperKitty
 	Pipermail
+	PipermailPage // the mail was made again from a page
 )
+
+// IsPipermail reports whether the mail is from Pipermail's text or from its pages.
+func (a Archiver) IsPipermail() bool { return a >= Pipermail }
+
+// pageField starts the header of mail that was made from a page.
+const pageField = "X-Pipermail-Page: "
 
 // fieldLetters abbreviates the fields that either archiver writes.
 var fieldLetters = [header.Kinds]byte{
@@ -35,6 +43,9 @@ var (
 // ArchiverOf tells from its header which archiver wrote a message. Mail that was
 // delivered is known by its first few fields, so it costs nearly nothing.
 func ArchiverOf(msg []byte) Archiver {
+	if bytes.HasPrefix(msg, []byte(pageField)) {
+		return PipermailPage
+	}
 	var letters [12]byte
 	var from, contentType []byte
 	n := 0
@@ -63,15 +74,26 @@ func ArchiverOf(msg []byte) Archiver {
 	return NoArchiver
 }
 
+// Addressed returns a message from Pipermail with a To field, unless it has been given one before.
+func Addressed(msg []byte, to []string) []byte {
+	if _, end := findField(msg, "To:"); end > 0 {
+		return msg
+	}
+	return append([]byte("To: "+strings.Join(to, ", ")+"\n"), msg...)
+}
+
 // hasID reports whether a message has a Message-ID. The permalink of one that has
 // none is a hash of its text, so that text is only ever mended in the ways that it
 // first was.
-func hasID(msg []byte) bool {
+func hasID(msg []byte) bool { return MessageID(msg) != "" }
+
+// MessageID returns the ID in a message's header, or "".
+func MessageID(msg []byte) string {
 	s := header.Scan(msg)
 	for f, ok := s.Next(); ok; f, ok = s.Next() {
 		if f.Kind() == header.MessageID {
-			return header.ID(bytes.TrimSpace(f.Value())) != ""
+			return header.ID(bytes.TrimSpace(f.Value()))
 		}
 	}
-	return false
+	return ""
 }

@@ -18,7 +18,7 @@ const hyperKittyAt = "(a)"
 // restoreExport puts the "@" back in a message that HyperKitty exported. Its text is
 // the only part or the first, and the attachments after it are as they were sent.
 func restoreExport(msg []byte) []byte {
-	if start, end := findField(msg, "To:"); end > 0 { // before version 1.2
+	if start, end := findField(msg, "To:"); end > 0 { // old versions obscure it
 		if local, _, domain, ok := splitObscured(strings.TrimSpace(string(msg[start:end]))); ok {
 			msg = slices.Concat(msg[:start], []byte(" "+local+"@"+domain), msg[end:])
 		}

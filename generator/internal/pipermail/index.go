@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/threadpress/threadpress/generator/internal/message/header"
 )
 
 // A fingerprint is what a message and its page have in common. The hashes are of ASCII
@@ -82,11 +84,24 @@ func (x *Index) Add(volume string, key [16]byte, stored []byte, arrival time.Tim
 	if date, err := msg.Header.Date(); err == nil && (arrival.IsZero() || date.Sub(arrival).Abs() < 24*time.Hour) {
 		c.month = date.UTC().Format(monthLayout)
 	}
+	x.add(c)
+}
 
+// AddPage records the message that was made from a page.
+func (x *Index) AddPage(volume string, key [16]byte, page, msg []byte) {
+	c := &candidate{fingerprint: readPage(page), volume: volume, key: key}
+	start, end := findField(msg, "Date:")
+	if date := header.ParseDate(string(msg[start:end])); !date.IsZero() {
+		c.month = date.UTC().Format(monthLayout)
+	}
+	x.add(c)
+}
+
+func (x *Index) add(c *candidate) {
 	if x.candidates == nil {
 		x.candidates = map[lookupKey][]*candidate{}
 	}
-	for _, k := range slices.Compact([]lookupKey{{c.opening, volume}, {c.author, c.clock}, {c.author, c.arrivalClock}}) {
+	for _, k := range slices.Compact([]lookupKey{{c.opening, c.volume}, {c.author, c.clock}, {c.author, c.arrivalClock}}) {
 		x.candidates[k] = append(x.candidates[k], c)
 	}
 }

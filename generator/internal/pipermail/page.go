@@ -3,7 +3,9 @@ package pipermail
 import (
 	"bytes"
 	"html"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -16,6 +18,12 @@ func IsPage(name string) bool {
 	number, ok := strings.CutSuffix(name, ".html")
 	return ok && len(number) >= 6 && strings.Trim(number, "0123456789") == ""
 }
+
+// IsArticle reports whether a page shows a message.
+func IsArticle(page []byte) bool { return bytes.Contains(page, []byte(beginArticle)) }
+
+// PagesIn returns the pages that one of a volume's indexes lists.
+func PagesIn(index []byte) []string { return slices.Sorted(maps.Keys(readThreads(index))) }
 
 const monthLayout = "2006-01"
 
@@ -45,8 +53,8 @@ func VolumeStart(name string) (start time.Time, isMonthly bool) {
 // readPage returns the fingerprint of the message that a page shows. It relies only
 // on what the templates of every language and version share.
 func readPage(page []byte) fingerprint {
-	head, rest, _ := bytes.Cut(page, []byte("<!--beginarticle-->"))
-	body, _, _ := bytes.Cut(rest, []byte("<!--endarticle-->"))
+	head, rest, _ := bytes.Cut(page, []byte(beginArticle))
+	body, _, _ := bytes.Cut(rest, []byte(endArticle))
 	subject, byline := element(head, "H1")
 	address, _ := element(byline, "A")
 	date, _ := element(byline, "I")

@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/threadpress/threadpress/generator/internal/budget"
 	"github.com/threadpress/threadpress/generator/internal/markdown"
 	"github.com/threadpress/threadpress/generator/internal/redact"
@@ -43,6 +46,16 @@ func LoadDesign(s settings.Settings) (d Design, err error) {
 		d.Settings.Pages = append(d.Settings.Pages, view.NavigationPage{Name: page.Name, URL: page.URL, Title: page.Title})
 	}
 	return d, nil
+}
+
+// WithAddresses returns the design with these addresses, by name, for the lists that set none.
+func (d Design) WithAddresses(found map[string]string) Design {
+	gate := redact.New(d.privacy)
+	d.Settings.Lists = slices.Clone(d.Settings.Lists)
+	for i, list := range d.Settings.Lists {
+		d.Settings.Lists[i].Address = cmp.Or(list.Address, gate.Text(found[list.Name]))
+	}
+	return d
 }
 
 // With returns the design of a site that has these layouts. While auto can give

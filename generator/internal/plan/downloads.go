@@ -20,8 +20,17 @@ func compression(layout route.Layout) download.Compression {
 }
 
 // entry needs no Held in its Ref, since a site that hides addresses has no downloads.
-func entry(c *archive.Copy) download.Entry {
-	return download.Entry{Mail: scan.Ref{Key: c.Key}, Time: cmp.Or(c.Arrival, c.Time)}
+func (p *planner) entry(c *archive.Copy) download.Entry {
+	e := download.Entry{Mail: scan.Ref{Key: c.Key}, Time: cmp.Or(c.Arrival, c.Time)}
+	if !c.Archiver.IsPipermail() {
+		return e
+	}
+	for _, name := range c.Lists {
+		if list := p.Settings.List(name); list.Address != "" && !list.Closed && !slices.Contains(e.To, list.Address) {
+			e.To = append(e.To, list.Address)
+		}
+	}
+	return e
 }
 
 // entries describes some messages for an mbox of a thread with the given layout.
@@ -32,7 +41,7 @@ func (p *planner) entries(layout route.Layout, messages ...*archive.Message) []d
 			if p.tooLarge(c) {
 				continue
 			}
-			e := entry(c)
+			e := p.entry(c)
 			if layout.Packed {
 				e.Month = route.URL(route.Month(c.Lists[0], route.MonthOf(m.Date)))
 			}

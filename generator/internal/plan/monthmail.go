@@ -114,7 +114,7 @@ func (p *planner) monthMbox(path string, part monthPart) download.Mbox {
 			}
 		}
 		for _, c := range copies {
-			file.Entries = append(file.Entries, entry(c))
+			file.Entries = append(file.Entries, p.entry(c))
 		}
 	}
 	return file

@@ -19,6 +19,7 @@ const maxRecipients = 500
 type reply struct {
 	id, subject string
 	recipients  []string // the first is for To
+	onlyAuthor  bool     // the list's address is not known
 }
 
 // newReply returns the reply to a mail, or nil if there is no way to make one.
@@ -32,6 +33,7 @@ func newReply(site *view.Site, c *content) *reply {
 	}
 	r.recipients = make([]string, 0, min(len(c.To)+len(c.Cc)+2, maxRecipients))
 	r.add(c.From.Address)
+	r.onlyAuthor = len(c.To)+len(c.Cc)+len(c.ReplyTo) == 0 && c.ListAddress == ""
 	for _, field := range [][]message.Address{c.To, c.Cc, c.ReplyTo} {
 		for _, a := range field {
 			r.add(a.Address)
@@ -42,6 +44,7 @@ func newReply(site *view.Site, c *content) *reply {
 	for _, name := range c.copy.Lists {
 		if list := site.List(name); !list.Closed {
 			r.add(list.Address)
+			r.onlyAuthor = r.onlyAuthor && list.Address == ""
 		}
 	}
 	if len(r.recipients) == 0 {

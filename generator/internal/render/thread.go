@@ -149,7 +149,7 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 		mail.From.Shown, mail.To.Shown, mail.Cc.Shown = mailboxes(c.From), names(c.To), names(c.Cc)
 		mail.Subject = escape(c.copy.Subject)
 		if r := newReply(&w.site, c); r != nil {
-			mail.Mailto = escape(r.mailto())
+			mail.Mailto, mail.OnlyAuthor = escape(r.mailto()), r.onlyAuthor
 		}
 		a.Copies = append(a.Copies, mail)
 	}

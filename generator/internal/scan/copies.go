@@ -27,6 +27,9 @@ type matcher struct {
 // matchCopies gives each damaged copy the Digest of the best that covers it.
 func (mail *Mail) matchCopies(ctx context.Context, cache *state.Table[Entry], jobs int) error {
 	m := matcher{mail, cache}
+	if err := m.identifyPages(ctx); err != nil {
+		return err
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)
 	for _, copies := range m.disagreeing() {

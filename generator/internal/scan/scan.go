@@ -36,7 +36,9 @@ type Mail struct {
 	// Replaced has the IDs of digests that became their posts, and of posts that
 	// gave way to a better copy.
 	Replaced []string
-	Warnings warning.Set
+	// Addresses has, by the name of each list, the address that its Pipermail pages give, or "".
+	Addresses map[string]string
+	Warnings  warning.Set
 	// Store reads the mail again. It must be closed.
 	Store *Store
 
@@ -137,6 +139,7 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, report progr
 		return Mail{Warnings: mail.Warnings}, err
 	}
 	mail.leaveOutBulk(s)
+	mail.readWebsites(s.Lists, bySource)
 	return mail, nil
 }
 

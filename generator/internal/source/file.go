@@ -201,6 +201,7 @@ func (s *scan) span(name string, e extent, p fileContext, origin uint32, span mb
 		}
 		p.seen[entry.Key] = true
 	}
+	stored := entry.Locator
 	if p.attachments != nil {
 		var err error
 		if entry, err = s.reattach(entry, span.Data, p.attachments); err != nil {
@@ -212,5 +213,6 @@ func (s *scan) span(name string, e extent, p fileContext, origin uint32, span mb
 		s.old.files.addMail(p.volume, entry.Key, span.Data)
 	}
 	entry.Arrival, entry.LostPrefix = span.Arrival, f&obscured != 0
+	s.addText(p.volume, textMail{entry, stored})
 	return s.emit(entry)
 }

@@ -105,6 +105,9 @@ func (s *scan) files(dir *node, p fileContext) error {
 		if s.old != nil {
 			s.old.volumes = append(s.old.volumes, volume{dir.name, l})
 		}
+		if p.only == "" {
+			s.addVolume(volume{dir.name, l})
+		}
 		l = slices.DeleteFunc(slices.Clone(l), func(n *node) bool { return pipermail.IsPage(n.name) || slices.Contains(pipermail.Indexes, n.name) })
 	}
 	p.attachments = pipermailAttachments(l.folder(attachmentsName))
@@ -112,7 +115,11 @@ func (s *scan) files(dir *node, p fileContext) error {
 		s.old.files.addAttachments(p.attachments)
 	}
 	p.numbered = p.numbered || l.find(".mh_sequences") != nil
-	return s.entries(l, p)
+	first := len(s.volumes)
+	if err := s.entries(l, p); err != nil {
+		return err
+	}
+	return s.finishVolumes(first, p.attachments)
 }
 
 // entries scans what a folder holds.

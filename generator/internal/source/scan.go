@@ -27,6 +27,9 @@ type scan struct {
 
 	sniffing bool           // only asking whether there is mail, so unpack little
 	old      *oldPageSearch // set by OldPages
+
+	volumes []*pagedVolume // of the Pipermail archives that are being read
+	website Website
 }
 
 // A fileContext is what a file's surroundings say about it.
@@ -46,7 +49,12 @@ type fileContext struct {
 // for standard input. The order depends only on the source's content. It stops
 // at the first error from yield, and returns that. warn may be nil.
 func (s *Store) Scan(ctx context.Context, path string, yield func(Entry) error, warn func(Warning)) error {
-	return s.newScan(ctx, yield, warn).run(path)
+	scan := s.newScan(ctx, yield, warn)
+	err := scan.run(path)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.websites[path] = scan.website
+	return err
 }
 
 func (s *Store) newScan(ctx context.Context, yield func(Entry) error, warn func(Warning)) *scan {
@@ -101,7 +109,10 @@ func (s *scan) source(path string) error {
 	case err != nil:
 		return err
 	case n.mode.IsDir():
-		return s.root(n)
+		if err := s.root(n); err != nil {
+			return err
+		}
+		return s.finishVolumes(0, nil) // the folder may itself be one
 	case n.mode.IsRegular():
 		beside, _ := diskNode(filepath.Join(filepath.Dir(path), attachmentsName)) // seldom there
 		return s.file(n, fileContext{named: true, attachments: pipermailAttachments(beside)})

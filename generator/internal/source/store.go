@@ -107,12 +107,13 @@ type Store struct {
 	mu       sync.RWMutex
 	origins  []origin
 	keptOpen int
+	websites map[string]Website // by source
 }
 
 // NewStore returns a Store that reads "-" from stdin. Its spool is made in
 // spoolDir when first needed, or in the system's temporary folder if that fails.
 func NewStore(spoolDir string, stdin io.Reader) *Store {
-	return &Store{limits: defaultLimits, spool: spool{dir: spoolDir}, blobs: spool{dir: spoolDir}, stdin: stdin}
+	return &Store{limits: defaultLimits, spool: spool{dir: spoolDir}, blobs: spool{dir: spoolDir}, stdin: stdin, websites: map[string]Website{}}
 }
 
 // register records o and returns its number. If keepOpen, it tries to hold the

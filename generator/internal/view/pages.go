@@ -50,6 +50,7 @@ type MessagePage struct {
 	Frame
 	Anchor, Subject, Message, Steps, Links, Overview template.HTML
 	CanReply                                         bool
+	OnlyAuthor                                       bool // a reply does not reach the list, whose address is unknown
 	Command, Mailto                                  template.HTML
 }
 

@@ -69,6 +69,7 @@ type Mail struct {
 	ParentGuessed     bool // InReplyTo is in no header
 	OtherLists        []PartLink
 	Mailto            HTML
+	OnlyAuthor        bool // Mailto lacks the list, whose address is unknown
 	Panel             HTML
 	Text              HTML
 	Attachments       []Attachment
