@@ -43,7 +43,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	site, err := output.Open(s.Output)
+	site, err := output.Open(s.Output, s.Force)
 	if err != nil {
 		return result, err
 	}

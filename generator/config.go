@@ -17,6 +17,9 @@ type Config struct {
 	// BaseURL is the address that the site will have. Feeds, the sitemap and
 	// the commands on its pages use it.
 	BaseURL string `toml:"base_url"`
+	// SiteID is any text that no other site has. It makes the IDs of the site's
+	// feeds its own, so it must not change once they are published.
+	SiteID string `toml:"site_id"`
 	// Layout is "full", "compact", "minimal" or "packed", from the largest to the
 	// smallest. The default, "auto", gives each month the richest that fits the limits.
 	Layout string `toml:"layout"`
@@ -97,6 +100,10 @@ type Config struct {
 	// Force lets a build go on even if much mail would vanish, or hidden things
 	// would show.
 	Force bool `toml:"-"`
+	// Verbose spells out every warning, and not only the first of each kind.
+	Verbose bool `toml:"-"`
+	// Warnings are the caller's own, which are reported and counted with the build's.
+	Warnings []string `toml:"-"`
 
 	// Stdin is what the source "-" reads. The default is os.Stdin.
 	Stdin io.Reader `toml:"-"`

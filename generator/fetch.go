@@ -57,7 +57,7 @@ type FetchedList struct {
 func Fetch(ctx context.Context, c Config, o FetchOptions) (result FetchResult, err error) {
 	options := fetch.Options{Limits: fetch.DefaultLimits, UserAgent: userAgent(), Progress: c.Progress}
 	var warnings warning.Set
-	defer func() { result.Warnings = warnings.Report() }()
+	defer func() { result.Warnings = warnings.Report(c.Verbose) }()
 	if o.FindOnly {
 		result.Lists, err = findLists(ctx, o.URLs, options, &warnings)
 		return result, err

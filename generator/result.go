@@ -53,10 +53,11 @@ type Period struct {
 type tally struct {
 	Result
 	warnings warning.Set
+	verbose  bool
 }
 
 func newTally(s settings.Settings) *tally {
-	t := &tally{Result: Result{Lists: s.ListNames()}}
+	t := &tally{Result: Result{Lists: s.ListNames()}, verbose: s.Verbose}
 	for _, text := range s.Warnings {
 		t.warnings.Add("configuration", text)
 	}
@@ -89,6 +90,6 @@ func (t *tally) awaitSaving(wait func() error) {
 }
 
 func (t *tally) result() Result {
-	t.Warnings, t.WarningCount = t.warnings.Report(), t.warnings.Count()
+	t.Warnings, t.WarningCount = t.warnings.Report(t.verbose), t.warnings.Count()
 	return t.Result
 }

@@ -35,6 +35,7 @@ A fetch can be stopped at any time, and the next goes on from there.`,
 	o := &options{command: command}
 	command.Flags().StringVarP(&o.configFile, "config", "c", filepath.Join("content", "site.toml"), "the config `file`; the mail is kept beside it")
 	command.Flags().BoolVarP(&o.quiet, "quiet", "q", false, "print only warnings and errors")
+	command.Flags().BoolVar(&o.given.Verbose, "verbose", false, "list every warning")
 	ifAny := command.Flags().Bool("if-any", false, "do not fail if the site has no list to fetch")
 	_ = command.MarkFlagFilename("config", "toml") // fails only for a flag that does not exist
 	command.RunE = func(command *cobra.Command, urls []string) error {

@@ -44,6 +44,7 @@ func addOptions(command *cobra.Command) *options {
 	flags.IntVar(&o.given.Jobs, "jobs", 0, "the `number` of tasks to run at once (default: one a processor)")
 	flags.BoolVar(&o.given.Strict, "strict", false, "fail on a warning")
 	flags.BoolVar(&o.given.Force, "force", false, "go on even if much mail would vanish, or hidden things would show")
+	flags.BoolVar(&o.given.Verbose, "verbose", false, "list every warning")
 	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only warnings and errors")
 
 	// These fail only for a flag that does not exist.
@@ -105,7 +106,10 @@ func (o *options) config(sources []string) (generator.Config, error) {
 	}
 	c.Sources, c.Stdin = sources, os.Stdin
 	c.Output, c.CacheDir = o.given.Output, o.given.CacheDir
-	c.Jobs, c.Strict, c.Force = o.given.Jobs, o.given.Strict, o.given.Force
+	c.Jobs, c.Strict, c.Force, c.Verbose = o.given.Jobs, o.given.Strict, o.given.Force, o.given.Verbose
+	if !flags.Changed("config") {
+		c.Warnings = unreadConfigs(o.configFile, o.usesSiteFolder(sources))
+	}
 	return c, nil
 }
 

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/rand"
 	"embed"
 	"errors"
 	"fmt"
@@ -113,8 +115,10 @@ func writeStarter(dir string, lists []generator.FetchedList, pin pin) error {
 		if err != nil {
 			return err
 		}
-		if entry.Name() == "site.toml" && lists != nil {
-			text = configFor(text, lists)
+		if entry.Name() == "site.toml" {
+			if text = withSiteID(text); lists != nil {
+				text = configFor(text, lists)
+			}
 		} else if strings.HasSuffix(name, workflowPath) {
 			text = pin.fillIn(text)
 		}
@@ -134,4 +138,9 @@ func writeStarter(dir string, lists []generator.FetchedList, pin pin) error {
 		fmt.Println("created", target)
 		return nil
 	})
+}
+
+// withSiteID gives the starter's site.toml an ID that no other site has.
+func withSiteID(config []byte) []byte {
+	return bytes.Replace(config, []byte(`site_id = ""`), []byte(`site_id = "`+strings.ToLower(rand.Text())+`"`), 1)
 }

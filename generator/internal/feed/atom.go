@@ -18,7 +18,7 @@ import (
 
 // A Feed is an Atom feed. Its links, and those of its entries, are written as given.
 type Feed struct {
-	Name       string // what its ID is made from
+	Name, Site string // what its ID is made from; Site may be empty
 	Title      string
 	Self, Page string
 	Entries    []Entry // newest first, at least one
@@ -82,7 +82,7 @@ type (
 func (f Feed) Append(dst []byte) []byte {
 	feed := atomFeed{
 		Threading: "http://purl.org/syndication/thread/1.0",
-		ID:        atomID(f.Name),
+		ID:        atomID(strings.TrimSuffix(f.Name+" "+f.Site, " ")),
 		Title:     f.Title,
 		Updated:   atomDate(f.Entries[0].Date),
 		Links:     []atomLink{{Rel: "self", Href: f.Self}, {Href: f.Page}},

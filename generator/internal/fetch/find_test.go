@@ -13,7 +13,7 @@ func mustFind(t *testing.T, url string, want ...Found) (warnings string) {
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("at %s found\n%+v, want\n%+v; error: %v", url, got, want, err)
 	}
-	return strings.Join(set.Report(), "\n")
+	return strings.Join(set.Report(false), "\n")
 }
 
 func TestFindOnMailman2(t *testing.T) {

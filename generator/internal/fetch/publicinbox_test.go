@@ -69,7 +69,7 @@ func inventedMail(first, last int) (messages []string) {
 func mustDelete(t *testing.T, dir, url string, added, deleted int) {
 	t.Helper()
 	if got := mustAdd(t, dir, url, added); got.Deleted != deleted || got.Warnings.Count() > 0 {
-		t.Fatalf("deleted %d messages, want %d; warnings: %q", got.Deleted, deleted, got.Warnings.Report())
+		t.Fatalf("deleted %d messages, want %d; warnings: %q", got.Deleted, deleted, got.Warnings.Report(false))
 	}
 }
 

@@ -120,7 +120,7 @@ const robotCheck = "<!DOCTYPE html><html><title>Making sure you are not a robot<
 
 func mustWarn(t *testing.T, got Outcome, words string) {
 	t.Helper()
-	if report := strings.Join(got.Warnings.Report(), "\n"); !strings.Contains(report, words) {
+	if report := strings.Join(got.Warnings.Report(false), "\n"); !strings.Contains(report, words) {
 		t.Errorf("the warnings are %q, want one with %q", report, words)
 	}
 }

@@ -4,13 +4,12 @@
 package guard
 
 import (
-	"encoding/binary"
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/output"
-	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/settings"
 )
@@ -18,64 +17,57 @@ import (
 // addressModes go from the one that shows most to the one that shows least.
 var addressModes = []string{"show", "hide", "hide-ids"}
 
-// Compare refuses a build that would publish what the last one withheld, or lose
-// much of what it published. It returns the record for this build.
+// Compare refuses a build that would publish what an earlier one withheld, or lose
+// much of what a list published. It returns the record for this build.
 func Compare(previous output.Record, s settings.Settings, mail scan.Mail, a *archive.Archive) (output.Record, error) {
-	record := output.Record{Addresses: s.Privacy.Addresses}
-	for _, m := range a.Messages {
-		record.Published = append(record.Published, shortHash(m.Hash))
-	}
-	slices.Sort(record.Published)
-	var withheld []uint64 // by the configuration or by their own headers
-	for _, c := range mail.Found {
-		if c.Removed {
-			withheld = append(withheld, shortHash(route.Hash(c.ID)))
-		}
-	}
-	slices.Sort(withheld)
-	for _, id := range mail.Removed {
-		record.Removed = append(record.Removed, shortHash(route.Hash(id)))
-	}
-	slices.Sort(record.Removed)
-	record.Removed = slices.Compact(record.Removed)
+	now := takeStock(s, mail, a)
 	if s.Force {
-		return record, nil
+		return now.record(previous, s), nil
 	}
+	return now.record(previous, s), cmp.Or(now.checkPrivacy(previous, s), now.checkLoss(previous, s))
+}
 
+func (now stock) checkPrivacy(previous output.Record, s settings.Settings) error {
 	const remedy = "give the site's configuration with -c, or --force if that is meant"
 	if slices.Index(addressModes, previous.Addresses) > slices.Index(addressModes, s.Privacy.Addresses) {
-		return record, fmt.Errorf("the site in %s was built with addresses = %q, and this build would show what that hid; %s", s.Output, previous.Addresses, remedy)
+		return fmt.Errorf("the site in %s was built with addresses = %q, and this build would show what that hid; %s", s.Output, previous.Addresses, remedy)
 	}
-	if len(previous.Removed) > 0 && len(s.Privacy.Remove)+len(s.Privacy.RemoveFrom)+len(s.Privacy.Bulk) == 0 {
-		return record, fmt.Errorf("the site in %s was built with removals, and this build has none; %s", s.Output, remedy)
+	if previous.Moderated && !moderates(s) {
+		return fmt.Errorf("the site in %s was built with removals or edits, and this build has none; %s", s.Output, remedy)
 	}
-	if back := countIf(previous.Removed, func(h uint64) bool { return has(record.Published, h) && !has(withheld, h) }); back > 0 {
-		return record, fmt.Errorf("the site in %s was built with removals, and this build would publish %d of the removed messages; %s", s.Output, back, remedy)
+	if back := countIf(previous.Removed, now.shows); back > 0 {
+		return fmt.Errorf("the site in %s was built with removals, and this build would publish %d of the removed messages; %s", s.Output, back, remedy)
 	}
-	for _, id := range slices.Concat(mail.LeftOut.OnPurpose, mail.Replaced) {
-		withheld = append(withheld, shortHash(route.Hash(id)))
+	if undone := countIf(previous.Edited, now.undoes); undone > 0 {
+		return fmt.Errorf("the site in %s was built with [[edit]] or anonymise, and this build would undo some of that in %d of its messages; %s", s.Output, undone, remedy)
 	}
-	withheld = slices.Concat(withheld, record.Removed, s.Deleted)
-	slices.Sort(withheld)
-	lost := countIf(previous.Published, func(h uint64) bool { return !has(record.Published, h) && !has(withheld, h) })
-	if lost*10 > len(previous.Published) {
-		return record, fmt.Errorf("this build would drop %d of the %d messages published in %s, which is more than a tenth; "+
-			"check that the sources are whole, or give --force if that is meant", lost, len(previous.Published), s.Output)
-	}
-	return record, nil
+	return nil
 }
 
-// shortHash names a message in the site's record, by the same 48 bits as its anchor.
-func shortHash(hash [16]byte) uint64 { return binary.BigEndian.Uint64(hash[:]) >> 16 }
-
-func has(sorted []uint64, hash uint64) bool {
-	_, found := slices.BinarySearch(sorted, hash)
-	return found
+// checkLoss goes list by list. The mail of a list that is gone may be under another name.
+func (now stock) checkLoss(previous output.Record, s settings.Settings) error {
+	for _, before := range previous.Lists {
+		published := now.published
+		if i := slices.IndexFunc(now.lists, func(l output.RecordedList) bool { return l.Name == before.Name }); i >= 0 {
+			published = now.lists[i].Published
+		}
+		lost := countIf(before.Published, func(h uint64) bool { return !has(published, h) && !has(now.excused, h) })
+		if lost*10 <= len(before.Published) {
+			continue
+		}
+		where := s.Output
+		if len(previous.Lists) > 1 {
+			where = fmt.Sprintf("the list %q of %s", before.Name, s.Output)
+		}
+		return fmt.Errorf("this build would drop %d of the %d messages published in %s, which is more than a tenth; "+
+			"check that the sources are whole, or give --force if that is meant", lost, len(before.Published), where)
+	}
+	return nil
 }
 
-func countIf(hashes []uint64, counts func(uint64) bool) (n int) {
-	for _, hash := range hashes {
-		if counts(hash) {
+func countIf[T any](all []T, counts func(T) bool) (n int) {
+	for _, one := range all {
+		if counts(one) {
 			n++
 		}
 	}

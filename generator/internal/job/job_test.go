@@ -27,7 +27,7 @@ func TestJobsRunInOrderOfNeedAndOnlyWhenChanged(t *testing.T) {
 		a := New(0, func() File { return File{"a", []byte(first)} }, run)
 		b := New(0, func() File { return File{"b", []byte(second)} }, run)
 		sum := New(9, func() File { return File{"sum", slices.Concat(a.Note(), b.Note())} }, run).After(a, b)
-		site, err := output.Open(dir)
+		site, err := output.Open(dir, false)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -65,7 +65,7 @@ func (s *Site) Commit(ctx context.Context, record Record) (written, deleted int,
 		}
 	}
 	record.paths = merge(s.Previous.paths, added)
-	if !record.equal(s.Previous) {
+	if s.recovering || !record.equal(s.Previous) {
 		if err := s.store(record); err != nil {
 			return 0, 0, err
 		}

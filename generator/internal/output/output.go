@@ -52,6 +52,7 @@ type Site struct {
 	present map[string]bool  // names at the top of the folder, in lower case
 	// unrecorded is set once a file turns out to be a build's, though the record lacks it.
 	unrecorded atomic.Bool
+	recovering bool // the record was lost, so any file may be one that a build wrote
 
 	mu     sync.Mutex
 	files  [][]File
@@ -60,7 +61,8 @@ type Site struct {
 }
 
 // Open locks the folder, making it if need be. The caller must call Close.
-func Open(dir string) (*Site, error) {
+// With force, a site whose record is damaged is taken over as it stands.
+func Open(dir string, force bool) (*Site, error) {
 	s := &Site{dir: filepath.Clean(dir), present: map[string]bool{}, moves: map[string]string{}}
 	_, err := os.Stat(dir)
 	s.created = errors.Is(err, fs.ErrNotExist)
@@ -70,7 +72,7 @@ func Open(dir string) (*Site, error) {
 	if err := s.acquire(); err != nil {
 		return nil, err
 	}
-	if err := s.prepare(); err != nil {
+	if err := s.prepare(force); err != nil {
 		s.Close(false)
 		return nil, err
 	}
@@ -95,8 +97,12 @@ func (s *Site) acquire() error {
 	return fmt.Errorf("another build is writing to %s; wait for it to end, or choose another folder with --output", s.dir)
 }
 
-func (s *Site) prepare() (err error) {
-	if s.Previous, err = readRecord(s.path(recordName)); err != nil {
+func (s *Site) prepare(force bool) (err error) {
+	if s.Previous, err = readRecord(s.path(recordName)); force && errors.Is(err, errDamaged) {
+		s.Previous.paths, err = s.generatedFiles()
+		s.recovering = true
+	}
+	if err != nil {
 		return err
 	}
 	s.owned = make(map[string]int32, len(s.Previous.paths))
@@ -210,7 +216,7 @@ func (b *Batch) Write(name string, data []byte) error {
 				return nil
 			}
 		}
-		if !s.owns(name) {
+		if !s.recovering && !s.owns(name) {
 			return fmt.Errorf("%s is in the way, and threadpress did not write it; move it, or choose another folder with --output", s.path(name))
 		}
 	}

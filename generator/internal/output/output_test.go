@@ -13,18 +13,28 @@ import (
 // format1 is a record as released. Every later release must read it whole.
 const format1 = "threadpress 1\naddresses hide\nr 2a\nm 1\nm ffffffffffff\nf 0 all/a..b@example.org/index.html\nf 21 raw\nf 0 index.html\nend 3\n"
 
+const format2 = "threadpress 2\naddresses hide\nmoderated yes\nr 2a\ne 1 2 0 1 0\nlist kiln\nm 1\nm ffffffffffff\nlist glaze\nm 1\n" +
+	"f 0 all/a..b@example.org/index.html\nf 21 raw\nf 0 index.html\nend 3\n"
+
 func TestRecordFormat(t *testing.T) {
-	want := Record{"hide", []uint64{1, 0xffffffffffff}, []uint64{42}, []string{"all/a..b@example.org/index.html", "all/a..b@example.org/raw", "index.html"}}
-	for _, text := range []string{format1, strings.ReplaceAll(format1, "\n", "\r\n")} {
-		if got, err := parseRecord(text); err != nil || !got.equal(want) {
-			t.Errorf("got %+v, %v", got, err)
+	first := Record{
+		Addresses: "hide", Moderated: true, Removed: []uint64{42}, Lists: []RecordedList{{"", []uint64{1, 0xffffffffffff}}},
+		paths: []string{"all/a..b@example.org/index.html", "all/a..b@example.org/raw", "index.html"},
+	}
+	second := first
+	second.Lists, second.Edited = []RecordedList{{"kiln", []uint64{1, 0xffffffffffff}}, {"glaze", []uint64{1}}}, []Edited{{1, [4]uint16{2, 0, 1, 0}}}
+	for stored, want := range map[string]Record{format1: first, format2: second} {
+		for _, text := range []string{stored, strings.ReplaceAll(stored, "\n", "\r\n")} {
+			if got, err := parseRecord(text); err != nil || !got.equal(want) {
+				t.Errorf("got %+v, %v", got, err)
+			}
 		}
 	}
 	path := filepath.Join(t.TempDir(), recordName)
-	if err := want.write(path); err != nil {
+	if err := second.write(path); err != nil {
 		t.Fatal(err)
 	}
-	if written, _ := os.ReadFile(path); string(written) != format1 {
+	if written, _ := os.ReadFile(path); string(written) != format2 {
 		t.Errorf("the format has changed, and needs a new version:\n%s", written)
 	}
 }
@@ -33,7 +43,7 @@ func TestBadRecords(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                          "damaged",
 		format1[:len(format1)-6]:    "damaged",
-		"threadpress 2\nanything\n": "a newer threadpress",
+		"threadpress 3\nanything\n": "a newer threadpress",
 		"threadpress 1\nf 0 ../../etc/passwd\nend 1\n": "line 2",
 		"threadpress 1\nf 0 /etc/passwd\nend 1\n":      "line 2",
 	} {
@@ -56,7 +66,7 @@ func TestErrorsGiveTheNextStep(t *testing.T) {
 func TestInterruptedCommit(t *testing.T) {
 	dir := t.TempDir()
 	build := func(spoil func(*Site), names ...string) error {
-		s, err := Open(dir)
+		s, err := Open(dir, false)
 		if err != nil {
 			return err
 		}

@@ -75,7 +75,7 @@ func (p *Paths) add(folded string) {
 // isForeign reports whether the output folder has a file at this path that no build wrote.
 func (p *Paths) isForeign(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
-	if _, owned := p.site.owned[name]; owned || p.site.unrecorded.Load() || !p.site.present[strings.ToLower(top)] {
+	if _, owned := p.site.owned[name]; owned || p.site.recovering || p.site.unrecorded.Load() || !p.site.present[strings.ToLower(top)] {
 		return false
 	}
 	info, err := os.Stat(p.site.path(name))

@@ -15,21 +15,43 @@ import (
 
 // recordFormat is the version of the record's format, which docs/architecture.md
 // describes. Every later release must read every earlier version.
-const recordFormat = 1
+const recordFormat = 2
+
+const editedLine = "%x %d %d %d %d"
+
+// errDamaged is wrapped by the error for a record that cannot be understood.
+var errDamaged = errors.New("the record of the site's files is damaged; restore it, or give --force to start a new one")
 
 // A Record is what a site remembers of the build that wrote it. It is
 // published with the site, so it names messages by hash and holds no address.
 type Record struct {
-	Addresses string   // the setting of that name
-	Published []uint64 // the messages on the site, sorted
-	Removed   []uint64 // those that the configuration kept off it, sorted
+	Addresses string // the setting of that name
+	// Moderated says that the configuration removed or edited some mail.
+	Moderated bool
+	// Lists have the messages on the site. Format 1 gives one list, with no name.
+	Lists   []RecordedList
+	Removed []uint64 // the messages that a configuration has kept off the site, sorted
+	Edited  []Edited // sorted by Hash
 
 	paths []string // sorted
 }
 
+// A RecordedList is a list and its messages, sorted.
+type RecordedList struct {
+	Name      string
+	Published []uint64
+}
+
+// Edited is a message that a configuration has changed, and how many changes of each kind it had.
+type Edited struct {
+	Hash   uint64
+	Counts [4]uint16
+}
+
 func (r Record) equal(o Record) bool {
-	return r.Addresses == o.Addresses && slices.Equal(r.Published, o.Published) &&
-		slices.Equal(r.Removed, o.Removed) && slices.Equal(r.paths, o.paths)
+	return r.Addresses == o.Addresses && r.Moderated == o.Moderated && slices.Equal(r.Removed, o.Removed) &&
+		slices.Equal(r.Edited, o.Edited) && slices.Equal(r.paths, o.paths) &&
+		slices.EqualFunc(r.Lists, o.Lists, func(a, b RecordedList) bool { return a.Name == b.Name && slices.Equal(a.Published, b.Published) })
 }
 
 func (r Record) write(name string) error {
@@ -44,11 +66,20 @@ func (r Record) write(name string) error {
 	}
 	line("threadpress", strconv.Itoa(recordFormat))
 	line("addresses", r.Addresses)
+	if r.Moderated {
+		line("moderated", "yes")
+	}
 	for _, hash := range r.Removed {
 		line("r", strconv.FormatUint(hash, 16))
 	}
-	for _, hash := range r.Published {
-		line("m", strconv.FormatUint(hash, 16))
+	for _, e := range r.Edited {
+		line("e", fmt.Sprintf(editedLine, e.Hash, e.Counts[0], e.Counts[1], e.Counts[2], e.Counts[3]))
+	}
+	for _, list := range r.Lists {
+		line("list", list.Name)
+		for _, hash := range list.Published {
+			line("m", strconv.FormatUint(hash, 16))
+		}
 	}
 	last := ""
 	for _, path := range r.paths {
@@ -60,7 +91,8 @@ func (r Record) write(name string) error {
 		last = path
 	}
 	line("end", strconv.Itoa(len(r.paths)))
-	return errors.Join(w.Flush(), file.Close())
+	// Unsynced, it could be renamed into place before its bytes are on the disk.
+	return errors.Join(w.Flush(), file.Sync(), file.Close())
 }
 
 func readRecord(name string) (Record, error) {
@@ -78,7 +110,7 @@ func readRecord(name string) (Record, error) {
 }
 
 func parseRecord(text string) (r Record, err error) {
-	number, last := 0, ""
+	number, format, last := 0, 0, ""
 	for line := range strings.Lines(text) {
 		number++
 		// git may have given the lines CRLF on the way to a branch and back.
@@ -86,20 +118,30 @@ func parseRecord(text string) (r Record, err error) {
 		sound := (key == "threadpress") == (number == 1)
 		switch key {
 		case "threadpress":
-			format, err := strconv.Atoi(value)
-			if format > recordFormat {
+			if format, err = strconv.Atoi(value); format > recordFormat {
 				return r, fmt.Errorf("a newer threadpress built this site (record format %d); upgrade, or build into an empty folder", format)
 			}
 			sound = sound && err == nil
 		case "addresses":
 			r.Addresses = strings.Clone(value)
-		case "m", "r":
-			hash, err := strconv.ParseUint(value, 16, 64)
-			if sound = sound && err == nil; key == "m" {
-				r.Published = append(r.Published, hash)
-			} else {
-				r.Removed = append(r.Removed, hash)
+		case "moderated":
+			r.Moderated = true
+		case "list":
+			r.Lists = append(r.Lists, RecordedList{Name: strings.Clone(value)})
+		case "m":
+			if len(r.Lists) == 0 {
+				r.Lists = make([]RecordedList, 1)
 			}
+			hash, err := strconv.ParseUint(value, 16, 64)
+			list := &r.Lists[len(r.Lists)-1]
+			sound, list.Published = sound && err == nil, append(list.Published, hash)
+		case "r":
+			hash, err := strconv.ParseUint(value, 16, 64)
+			sound, r.Removed, r.Moderated = sound && err == nil, append(r.Removed, hash), r.Moderated || format == 1
+		case "e":
+			var e Edited
+			_, err := fmt.Sscanf(value, editedLine, &e.Hash, &e.Counts[0], &e.Counts[1], &e.Counts[2], &e.Counts[3])
+			sound, r.Edited = sound && err == nil, append(r.Edited, e)
 		case "f":
 			count, rest, _ := strings.Cut(value, " ")
 			shared, err := strconv.ParseUint(count, 10, 16)
@@ -118,7 +160,7 @@ func parseRecord(text string) (r Record, err error) {
 			break
 		}
 	}
-	return r, fmt.Errorf("line %d: the record of the site's files is damaged; restore it, or build into an empty folder", number)
+	return r, fmt.Errorf("line %d: %w", max(number, 1), errDamaged)
 }
 
 // isInside guards against a record that would have us delete outside the site.

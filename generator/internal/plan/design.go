@@ -19,6 +19,7 @@ type Design struct {
 	Theme    *render.Theme
 	Pages    []markdown.Page
 	privacy  redact.Policy
+	siteID   string
 }
 
 // LoadDesign reads a site's templates, static files and Markdown pages.
@@ -30,7 +31,7 @@ func LoadDesign(s settings.Settings) (d Design, err error) {
 		return d, err
 	}
 	gate := redact.New(s.Privacy)
-	d.privacy = s.Privacy
+	d.privacy, d.siteID = s.Privacy, s.SiteID
 	d.Settings = view.Site{
 		Title: s.Title, Description: s.Description, BaseURL: s.BaseURL, Layout: s.Layout.Name, Host: s.Host, Search: s.Search,
 		Downloads: gate.Downloads(), ThreadFeeds: s.Layout.ThreadFeed, HideIDs: s.Privacy.HidesIDs(), CustomCSS: d.Theme.HasCustomCSS(),

@@ -22,7 +22,7 @@ func (p *planner) absolute(from, url string) string {
 
 // feedFile describes the feed of the newest of some messages, which are in order of date.
 func (p *planner) feedFile(folder, name, page string, byDate []*archive.Message) feed.File {
-	f := feed.File{Path: route.Path(folder) + name, Feed: feed.Feed{Self: p.absolute(folder, folder+name), Page: p.absolute(folder, page)}}
+	f := feed.File{Path: route.Path(folder) + name, Feed: feed.Feed{Site: p.siteID, Self: p.absolute(folder, folder+name), Page: p.absolute(folder, page)}}
 	newest := byDate[max(len(byDate)-feedEntries, 0):]
 	f.Feed.Entries, f.Mails = make([]feed.Entry, 0, len(newest)), make([]scan.Ref, 0, len(newest))
 	for _, m := range slices.Backward(newest) {

@@ -39,7 +39,13 @@ type Record struct {
 	Sifted      bool               // it is removed from its list by its date or its subject
 	Forbidden   bool               // it is Sifted, and the gate removes it from every list too
 	Archiver    pipermail.Archiver // that wrote this copy, if any
+	Edits       Edits
 }
+
+// Edits counts the entries of the configuration that changed a mail: the phrases
+// that were blanked in it, the attachments that were dropped, the people who were
+// made anonymous, and whether its parent was set.
+type Edits struct{ Phrases, Files, People, Parents uint16 }
 
 // Mention is the short form in which a record keeps a possible Message-ID.
 func Mention(id string) uint64 { return xxh3.HashString(id) }

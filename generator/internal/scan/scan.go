@@ -250,9 +250,7 @@ func (mail *Mail) add(it item) {
 		mail.Removed = append(mail.Removed, record.ID)
 	}
 	for _, p := range it.entry.Problems {
-		mail.Warnings.AddLazily(p.Kind, func() []string {
-			return []string{mail.Store.sources.Where(it.Locator), "<" + record.ID + ">", p.Detail}
-		})
+		mail.Warnings.Add(p.Kind, mail.Store.sources.Where(it.Locator), "<"+record.ID+">", p.Detail)
 	}
 }
 

@@ -8,6 +8,7 @@ type Config struct {
 	Title         string   `toml:"title"`
 	Description   string   `toml:"description"`
 	BaseURL       string   `toml:"base_url"`
+	SiteID        string   `toml:"site_id"`
 	Layout        string   `toml:"layout"`
 	Host          string   `toml:"host"`
 	MaxBytes      string   `toml:"max_bytes"`
@@ -35,6 +36,8 @@ type Config struct {
 	Jobs         int      `toml:"-"`
 	Strict       bool     `toml:"-"`
 	Force        bool     `toml:"-"`
+	Verbose      bool     `toml:"-"`
+	Warnings     []string `toml:"-"`
 
 	Stdin    io.Reader                           `toml:"-"`
 	Progress func(stage string, done, total int) `toml:"-"`

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"encoding/hex"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/threadpress/threadpress/generator/internal/source"
 )
 
 // siteCacheDir names the folder of one output in the cache, by whatever path the output is reached.
@@ -30,6 +33,56 @@ func defaultCacheDir() (string, error) {
 		return "", fmt.Errorf("no folder for the cache: %w; name one with --cache", err)
 	}
 	return dir, nil
+}
+
+// checkFolders refuses folders that lie so that a build would publish its cache, or read what it wrote.
+func (c Config) checkFolders() error {
+	for _, published := range [][2]string{{"output", c.Output}, {"static folder", c.StaticDir}} {
+		if dir := published[1]; dir != "" && within(dir, c.CacheDir) {
+			return badSetting("cache", "the cache %s is inside the %s %s and would be published; choose another folder with --cache", c.CacheDir, published[0], dir)
+		}
+	}
+	for _, dir := range []string{c.StaticDir, c.TemplatesDir} {
+		if dir != "" && within(dir, c.Output) {
+			return outputIsRead(c.Output, dir)
+		}
+	}
+	if c.StaticDir == "" {
+		return nil
+	}
+	if within(filepath.Join(c.Output, "static"), c.StaticDir) {
+		return badSetting("output", "the site's static/ would be written over %s, which is read; choose another folder with --output", c.StaticDir)
+	}
+	return fs.WalkDir(os.DirFS(c.StaticDir), ".", func(name string, entry fs.DirEntry, _ error) error {
+		// Loading the theme says what cannot be read.
+		if dir := filepath.Join(c.StaticDir, name); entry != nil && entry.IsDir() && source.IsBuiltSite(dir) {
+			return fmt.Errorf("%s is a built site, and would be published as it is, with any mail that has since been removed; move it out of %s", dir, c.StaticDir)
+		}
+		return nil
+	})
+}
+
+// checkOutput refuses to start a site inside a folder of mail. One that is there
+// already may stay, since its record keeps a scan out of it.
+func (c Config) checkOutput(lists []List) error {
+	if source.IsBuiltSite(c.Output) {
+		return nil
+	}
+	if isContentFolder(c.ContentDir) && len(c.Sources) == 0 && within(c.ContentDir, c.Output) {
+		return outputIsRead(c.Output, c.ContentDir)
+	}
+	for _, l := range lists {
+		for _, path := range l.Sources {
+			if path != "-" && within(path, c.Output) {
+				return outputIsRead(c.Output, path)
+			}
+		}
+	}
+	return nil
+}
+
+func outputIsRead(output, dir string) error {
+	return badSetting("output", "the output %s is inside %s, which a build reads, so the site would take in old copies of itself; choose a folder outside it with --output", output, dir)
 }
 
 // within reports whether name is dir or lies under it. Neither need exist.

@@ -30,6 +30,7 @@ func TestEveryKeyReachesSettings(t *testing.T) {
 		"search": `false`, "remove": `["x"]`, "remove_from": `["x"]`, "list": `[{name = "x"}]`,
 		"max_bytes": `"1 GB"`, "max_files": `1000`, "remove_file": `"removed.txt"`,
 		"since": `2003-01-01`, "until": `2003-01-01`, "remove_subjects": `["x"]`,
+		"site_id": `"x"`,
 
 		"name": `"x"`, "address": `"dev@example.org"`, "sources": `["../other.mbox"]`, "charset": `"koi8-r"`,
 		"closed": `true`, "old_pipermail": `"x"`, "old_hyperkitty": `"x"`,

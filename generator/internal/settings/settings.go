@@ -29,7 +29,7 @@ import (
 
 // Settings are all that a build needs to know besides the mail.
 type Settings struct {
-	Title, Description string
+	Title, Description, SiteID string
 	// BaseURL is empty or ends in a slash.
 	BaseURL string
 	// Layout is route.Auto only if there are limits.
@@ -58,9 +58,9 @@ type Settings struct {
 	// SiteCacheDir is the folder in CacheDir that belongs to Output. It may not exist yet.
 	SiteCacheDir string
 
-	Jobs          int
-	Strict, Force bool
-	Stdin         io.Reader
+	Jobs                   int
+	Strict, Force, Verbose bool
+	Stdin                  io.Reader
 	// Warnings tell of what is allowed but probably not meant.
 	Warnings []string
 }
@@ -113,8 +113,8 @@ func (c Config) Resolve() (Settings, error) {
 			return Settings{}, err
 		}
 	}
-	if within(c.Output, c.CacheDir) {
-		return Settings{}, badSetting("cache", "the cache %s is inside the output %s and would be published; choose another folder with --cache", c.CacheDir, c.Output)
+	if err := c.checkFolders(); err != nil {
+		return Settings{}, err
 	}
 
 	lists, warnings, err := c.findLists()
@@ -125,7 +125,7 @@ func (c Config) Resolve() (Settings, error) {
 		lists[i] = c.withDefaults(lists[i])
 		lists[i].Title = cmp.Or(lists[i].Title, lists[i].Name)
 	}
-	if err := checkOldNames(lists); err != nil {
+	if err := cmp.Or(checkOldNames(lists), c.checkOutput(lists)); err != nil {
 		return Settings{}, err
 	}
 	removeFile, listed, err := readRemoveFile(c.RemoveFile)
@@ -144,6 +144,7 @@ func (c Config) Resolve() (Settings, error) {
 	return Settings{
 		Title:       cmp.Or(c.Title, defaultTitle),
 		Description: c.Description,
+		SiteID:      c.SiteID,
 		BaseURL:     c.BaseURL,
 		Layout:      layout,
 		Host:        c.Host,
@@ -170,8 +171,9 @@ func (c Config) Resolve() (Settings, error) {
 		Jobs:          cmp.Or(c.Jobs, runtime.GOMAXPROCS(0)),
 		Strict:        c.Strict,
 		Force:         c.Force,
+		Verbose:       c.Verbose,
 		FetchedAsUser: c.fetchedAsUser(),
 		Stdin:         cmp.Or[io.Reader](c.Stdin, os.Stdin),
-		Warnings:      append(warnings, c.unusedOptions()...),
+		Warnings:      slices.Concat(c.Warnings, warnings, c.unusedOptions()),
 	}, nil
 }

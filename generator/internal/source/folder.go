@@ -36,12 +36,15 @@ func (s *scan) root(dir *node) error {
 
 func inBuiltSite(path string) bool {
 	for dir, last := realPath(path), ""; dir != last; dir, last = filepath.Dir(dir), dir {
-		if isBuiltSite(&node{path: dir}) {
+		if IsBuiltSite(dir) {
 			return true
 		}
 	}
 	return false
 }
+
+// IsBuiltSite reports whether a build has written a site in the folder.
+func IsBuiltSite(path string) bool { return isBuiltSite(&node{path: path}) }
 
 func isBuiltSite(dir *node) bool {
 	marker := dir.child(siteMarker)

@@ -21,36 +21,29 @@ type Set struct {
 }
 
 type group struct {
-	count    int
 	examples []string
+	inFull   bool
 }
 
 // Add notes a warning, whose parts say where it is and what is wrong.
 func (w *Set) Add(kind string, parts ...string) {
-	w.AddLazily(kind, func() []string { return parts })
-}
-
-// AddLazily is Add for parts that cost something to find.
-func (w *Set) AddLazily(kind string, parts func() []string) {
-	if k := w.count(kind); len(k.examples) < shownExamples {
-		k.examples = append(k.examples, spell(parts()))
-	}
+	k := w.group(kind)
+	k.examples = append(k.examples, spell(parts))
 }
 
 // AddInFull notes a warning that is spelled out however many there are.
 func (w *Set) AddInFull(kind string, parts ...string) {
-	k := w.count(kind)
-	k.examples = append(k.examples, spell(parts))
+	w.Add(kind, parts...)
+	w.kinds[kind].inFull = true
 }
 
-func (w *Set) count(kind string) *group {
+func (w *Set) group(kind string) *group {
 	if w.kinds == nil {
 		w.kinds = map[string]*group{}
 	}
 	if w.kinds[kind] == nil {
 		w.kinds[kind] = new(group)
 	}
-	w.kinds[kind].count++
 	return w.kinds[kind]
 }
 
@@ -67,27 +60,30 @@ func spell(parts []string) string {
 // Merge adds the warnings of another set.
 func (w *Set) Merge(other Set) {
 	for kind, theirs := range other.kinds {
-		ours := w.count(kind)
-		ours.count += theirs.count - 1
-		ours.examples = append(ours.examples, theirs.examples...)
+		ours := w.group(kind)
+		ours.examples, ours.inFull = append(ours.examples, theirs.examples...), ours.inFull || theirs.inFull
 	}
 }
 
 // Count is the number of warnings.
 func (w *Set) Count() (count int) {
 	for _, k := range w.kinds {
-		count += k.count
+		count += len(k.examples)
 	}
 	return count
 }
 
-// Report returns a text for each kind, with its count and its examples.
-func (w *Set) Report() (texts []string) {
+// Report returns a text for each kind, with its count and its first examples, or all if verbose.
+func (w *Set) Report(verbose bool) (texts []string) {
 	for _, name := range slices.Sorted(maps.Keys(w.kinds)) {
 		k := w.kinds[name]
-		text := fmt.Sprintf("%s (%d)\n  %s", name, k.count, strings.Join(k.examples, "\n  "))
-		if more := k.count - len(k.examples); more > 0 {
-			text += fmt.Sprintf("\n  and %d more", more)
+		shown := k.examples
+		if !verbose && !k.inFull {
+			shown = shown[:min(len(shown), shownExamples)]
+		}
+		text := fmt.Sprintf("%s (%d)\n  %s", name, len(k.examples), strings.Join(shown, "\n  "))
+		if more := len(k.examples) - len(shown); more > 0 {
+			text += fmt.Sprintf("\n  and %d more, which --verbose lists", more)
 		}
 		texts = append(texts, text)
 	}
