@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/threadpress/threadpress/generator"
+	"github.com/threadpress/threadpress/generator/internal/testenv"
 )
 
 const (
@@ -168,5 +169,27 @@ func TestAFormerIDCannotTakeAHeldMessagesReplies(t *testing.T) {
 		post{id: "q", hour: 1, subject: "Shelf"}, post{id: "r", parent: "q", hour: 2, subject: "Re: Shelf"}))
 	if got := parents(f); got != "r<q" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestLinksToThreadsThatWereJoined(t *testing.T) {
+	browser := testenv.Browser(t)
+	for _, layout := range layouts {
+		t.Run(layout, func(t *testing.T) {
+			f := newFixture(t,
+				post{id: "q", subject: "Cracked shelf", body: question, header: "X-Microsoft-Original-Message-ID: <former@example.org>\n"},
+				post{id: "a", parent: "former", from: "tobin", hour: 1, subject: "Re: Cracked shelf", body: answer},
+				post{id: "r", from: "noor", hour: 2, subject: "Re: Cracked shelf", body: quoted(answer) + aside},
+				post{id: "s", parent: "r", hour: 3, subject: "Re: Cracked shelf", body: "Thanks."})
+			f.Layout = layout
+			b := f.tab(browser)
+			for link, id := range map[string]string{
+				"all/former@example.org/": "q", "all/former@example.org/t/#" + anchorOf("a"): "a",
+				"all/r@example.org/t/": "r", "all/r@example.org/t/#" + anchorOf("s"): "s",
+			} {
+				b.open(link)
+				b.showsMessage(id)
+			}
+		})
 	}
 }

@@ -88,6 +88,7 @@ async function lookUp(root, hash) {
 export async function locateHash(root, hash, id) {
   const entry = await lookUp(root, hash);
   if (!entry) return null;
+  if (entry[0] === "f") return locateHash(root, entry.slice(1));
   const [page, packedIn] = entry.slice(1).split(" ");
   const thread = `${page}#m-${hash.slice(0, 12)}`;
   let permalink = thread;

@@ -65,6 +65,7 @@ const (
 	Plain  Kind = "p"
 	Hashed Kind = "h"
 	NoPage Kind = "n"
+	Former Kind = "f" // an ID that was replaced; the hash of the new one stands for the URL
 	Absent Kind = "a" // removed or never held, though its thread has a place for it
 )
 

@@ -19,14 +19,21 @@ func (p *planner) forwardJobs(packCounts map[string]int) (jobs []*job.Job) {
 	for _, t := range p.Archive.Threads {
 		rows = append(rows, t.Rows...)
 	}
-	digits := lookup.Digits(len(rows))
-	shards := make([][]*archive.Message, lookup.Shards(digits))
+	keys := make([]tableKey, 0, len(rows))
 	for _, m := range rows {
-		i := lookup.ShardOf(m.Hash, digits)
-		shards[i] = append(shards[i], m)
+		keys = append(keys, tableKey{m.Hash, m})
+		for _, id := range m.FormerIDs {
+			keys = append(keys, tableKey{route.Hash(id), m})
+		}
 	}
-	for i, rows := range shards {
-		jobs = append(jobs, job.New(0, func() lookup.Shard { return lookup.Shard{Number: i, Digits: digits, Entries: p.tableEntries(rows)} }, writeShard))
+	digits := lookup.Digits(len(keys))
+	shards := make([][]tableKey, lookup.Shards(digits))
+	for _, key := range keys {
+		i := lookup.ShardOf(key.hash, digits)
+		shards[i] = append(shards[i], key)
+	}
+	for i, keys := range shards {
+		jobs = append(jobs, job.New(0, func() lookup.Shard { return lookup.Shard{Number: i, Digits: digits, Entries: p.tableEntries(keys)} }, writeShard))
 	}
 	old := p.oldTableJobs(rows)
 	site := lookup.Site{
@@ -36,9 +43,20 @@ func (p *planner) forwardJobs(packCounts map[string]int) (jobs []*job.Job) {
 	return append(append(jobs, old...), job.ForFile(lookup.SitePath, site.JSON()))
 }
 
-func (p *planner) tableEntries(rows []*archive.Message) []lookup.Entry {
-	entries := make([]lookup.Entry, len(rows))
-	for i, m := range rows {
+// A tableKey is the hash of a message's ID, or of a former one.
+type tableKey struct {
+	hash    [16]byte
+	message *archive.Message
+}
+
+func (p *planner) tableEntries(keys []tableKey) []lookup.Entry {
+	entries := make([]lookup.Entry, len(keys))
+	for i, key := range keys {
+		m := key.message
+		if key.hash != m.Hash {
+			entries[i] = lookup.Entry{Hash: key.hash, Kind: lookup.Former, URL: hex.EncodeToString(m.Hash[:])}
+			continue
+		}
 		entries[i] = lookup.Entry{Hash: m.Hash, Kind: lookup.Plain, URL: m.Thread.PageOf(m)}
 		if p.layoutOf(m.Thread).Packed {
 			entries[i].PackedIn = route.MonthOf(m.Thread.Latest)
