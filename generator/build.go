@@ -1,9 +1,9 @@
 // Package generator turns mailing-list archives into a static site.
 //
 // [LoadConfig] reads a site.toml, [Fetch] copies new mail from where the lists
-// live, [Build] writes the site, and [Messages] prints each message as it is
-// understood. Equal input gives equal bytes, whatever the clock, the number of
-// jobs or the cache.
+// live, [Build] writes the site, [Messages] prints each message as it is
+// understood, and [Spam] those that look like spam. Equal input gives equal
+// bytes, whatever the clock, the number of jobs or the cache.
 //
 // # Compatibility
 //

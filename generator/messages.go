@@ -11,11 +11,33 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/listing"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/series"
+	"github.com/threadpress/threadpress/generator/internal/settings"
+	"github.com/threadpress/threadpress/generator/internal/spam"
 )
 
 // Messages writes each distinct message to w as one line of JSON, oldest first,
 // after removal and address hiding. It reads no cache and writes no site.
 func Messages(ctx context.Context, c Config, w io.Writer) (result Result, err error) {
+	return report(ctx, c, func(s settings.Settings, mail scan.Mail, threads *archive.Archive) error {
+		lines := listing.Listing{Archive: threads, Series: series.Arrange(threads), Store: mail.Store, HideIDs: s.Privacy.HidesIDs()}
+		return lines.Write(ctx, w, s.Jobs)
+	})
+}
+
+// Spam writes a line to w for each published message that looks like spam, oldest
+// first, in the format of Config.RemoveFile. It removes nothing.
+func Spam(ctx context.Context, c Config, w io.Writer) (result Result, err error) {
+	return report(ctx, c, func(s settings.Settings, mail scan.Mail, threads *archive.Archive) error {
+		suspects, err := spam.Find(ctx, s, mail, threads)
+		if err != nil {
+			return err
+		}
+		return spam.Write(w, suspects, threads, s.Privacy.HidesIDs())
+	})
+}
+
+// report reads and threads the mail with no cache, and gives it to write.
+func report(ctx context.Context, c Config, write func(settings.Settings, scan.Mail, *archive.Archive) error) (result Result, err error) {
 	s, err := c.settings()
 	if err != nil {
 		return result, err
@@ -34,6 +56,5 @@ func Messages(ctx context.Context, c Config, w io.Writer) (result Result, err er
 	threads := archive.Arrange(mail.Found, parents, s.ListNames(), s.Privacy.HidesIDs())
 	tally.countMail(mail, threads)
 	tally.Withheld = guard.Withheld(s, mail)
-	lines := listing.Listing{Archive: threads, Series: series.Arrange(threads), Store: mail.Store, HideIDs: s.Privacy.HidesIDs()}
-	return result, cmp.Or(lines.Write(ctx, w, s.Jobs), guard.Strict(s, tally.warnings.Count()))
+	return result, cmp.Or(write(s, mail, threads), guard.Strict(s, tally.warnings.Count()))
 }

@@ -3,6 +3,7 @@
 //	threadpress build    [SOURCE...]   write the site
 //	threadpress serve    [SOURCE...]   build, preview on 127.0.0.1, rebuild on change
 //	threadpress messages [SOURCE...]   print each message as understood, as JSON Lines
+//	threadpress spam     [SOURCE...]   print the messages that look like spam
 //	threadpress fetch    [URL...]      copy new mail from where a list lives
 //	threadpress init     [DIR]         start a site folder, with its GitHub Pages workflow
 //	threadpress version
@@ -112,7 +113,7 @@ patch review, search and feeds. Any web host can serve it.`,
 	cobra.AddTemplateFunc("version", version)
 	root.SetVersionTemplate("threadpress {{version}}\n")
 	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), "{{if .Runnable}}", "{{if and .Runnable .HasParent}}", 1))
-	root.AddCommand(buildCommand(), serveCommand(), messagesCommand(), fetchCommand(), initCommand(), versionCommand())
+	root.AddCommand(buildCommand(), serveCommand(), messagesCommand(), spamCommand(), fetchCommand(), initCommand(), versionCommand())
 	return root
 }
 

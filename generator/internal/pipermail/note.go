@@ -187,3 +187,16 @@ func fileName(name string) string {
 	}
 	return name
 }
+
+// WithoutNotes returns a body less its notes, and whether one of them stood for HTML.
+func WithoutNotes(body string) (rest string, hadHTML bool) {
+	if !strings.Contains(body, "/attachments/") {
+		return body, false
+	}
+	lines := splitLines(body)
+	for _, n := range findNotes(lines) {
+		clear(lines[n.start:n.end])
+		hadHTML = hadHTML || n.mediaType == htmlType
+	}
+	return strings.Join(lines, ""), hadHTML
+}

@@ -17,6 +17,9 @@ type BulkRule struct {
 // IsEmpty reports whether the rule keeps all mail.
 func (r BulkRule) IsEmpty() bool { return r.Start == 0 && r.End == 0 && len(r.Subjects) == 0 }
 
+// Spans reports whether a date is among those that the rule keeps.
+func (r BulkRule) Spans(date int64) bool { return date >= r.Start && (r.End == 0 || date < r.End) }
+
 // A Sieve applies a [BulkRule]. It is safe for concurrent use.
 type Sieve struct {
 	BulkRule
@@ -42,7 +45,5 @@ func (s Sieve) Catches(m *message.Message) (caught bool, patterns []string) {
 			patterns = append(patterns, s.Subjects[i])
 		}
 	}
-	date := m.Date.Unix()
-	outside := !m.Date.IsZero() && (date < s.Start || s.End != 0 && date >= s.End)
-	return outside || patterns != nil, patterns
+	return !m.Date.IsZero() && !s.Spans(m.Date.Unix()) || patterns != nil, patterns
 }
