@@ -107,8 +107,9 @@ func Split(raw []byte) (d Digest, ok bool) {
 	if len(posts) == 0 || len(d.Rest) > 0 && !fromList {
 		return Digest{}, false
 	}
+	list, date := head.listFields(), head.date()
 	for _, post := range posts {
-		d.Posts = append(d.Posts, head.enclosed(post))
+		d.Posts = append(d.Posts, standAlone(post, list, date))
 	}
 	return d, true
 }
@@ -142,18 +143,22 @@ func (h head) has(kind header.Kind) bool    { return h.value(kind) != "" }
 func (h head) text(kind header.Kind) string { return header.Decoder{}.Text(h.value(kind)) }
 func (h head) date() time.Time              { return header.ParseDate(h.value(header.Date)) }
 
-// enclosed gives a post of the digest whose head this is the fields that name its
-// list, which digests keep only once.
-func (h head) enclosed(raw []byte) (post Post) {
+// listFields returns the first of each field that names the list.
+func (h head) listFields() (fields []header.Field) {
 	const longest = 1000 // RFC 5322's line; a longer field, once for each post, could fill the disk
-	own := readHead(raw)
-	var given [header.Kinds]bool
-	for _, f := range h.fields {
-		kind := f.Kind()
-		if kind != header.ListID && kind != header.ListPost && kind != header.MailingList || given[kind] || len(f.Raw) > longest {
-			continue
+	for _, kind := range []header.Kind{header.ListID, header.ListPost, header.MailingList} {
+		if i := slices.IndexFunc(h.fields, func(f header.Field) bool { return f.Kind() == kind && len(f.Raw) <= longest }); i >= 0 {
+			fields = append(fields, h.fields[i])
 		}
-		if given[kind] = true; !own.has(kind) || kind == header.ListID && own.value(kind) != h.value(kind) {
+	}
+	return fields
+}
+
+// standAlone gives a post what only its digest says: its list, and a date if it has none.
+func standAlone(raw []byte, list []header.Field, date time.Time) (post Post) {
+	own := readHead(raw)
+	for _, f := range list {
+		if kind := f.Kind(); !own.has(kind) || kind == header.ListID && own.value(kind) != header.Unfold(f.Value()) {
 			post.Raw = append(post.Raw, f.Raw...)
 		}
 	}
@@ -162,7 +167,7 @@ func (h head) enclosed(raw []byte) (post Post) {
 	}
 	post.Raw = append(append(post.Raw, '\n'), own.body...)
 	if own.date().IsZero() {
-		post.Arrival = h.date()
+		post.Arrival = date
 	}
 	return post
 }

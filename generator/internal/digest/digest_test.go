@@ -43,6 +43,8 @@ func mimeDigest(preamble, more string) string {
 func TestSplit(t *testing.T) {
 	old := func(n int) string { return numbered(n, strings.Replace(post(n, "Old.\n"), "Mar", "Feb", 1)) }
 	pasted := "See:\n" + rule70 + old(1) + rule30 + old(2) + rule30 + old(3) + rule30 + "End of Kiln Digest, Vol 3, Issue 6\n*****\n\nThanks."
+	sameDay := "See:\n" + rule70 + post(1, "Old.\n") + rule30 + post(1, "Old.\n") + rule30 + "End of Kiln Digest, Vol 3, Issue 6\n*****"
+	numberedPart := "See:\n" + rule30 + numbered(2, post(1, "Old."))
 	drawn := "Above." + rule30 + "Below."
 	for name, test := range map[string]struct {
 		raw         string
@@ -63,11 +65,16 @@ func TestSplit(t *testing.T) {
 		"rules that authors drew": {raw: envelope + "\n" + masthead + rule70 + post(1, drawn) + rule30 + post(2, drawn) + "\n\n" + end, texts: []string{drawn, drawn}},
 		"pasted in the first":     {raw: envelope + "\n" + mailmanText(pasted, "Two.\n"), texts: []string{pasted, "Two."}},
 		"pasted in the last":      {raw: envelope + "\n" + mailmanText("One.\n", pasted), texts: []string{"One.", pasted}},
+		"pasted, with no numbers": {raw: envelope + "\n" + rule70 + post(1, sameDay+"\n") + rule30 + post(2, numberedPart+"\n") + rule30 + end, texts: []string{sameDay, numberedPart}},
 		"in the digest's charset": {
 			raw:   envelope + "Content-Type: text/plain; charset=koi8-r\n\n" + strings.Replace(mailmanText("\xc4\xc1\n", "Two.\n"), "Message: 1\n", "Message: 1\nContent-Type: text/plain; charset=iso-8859-2\n", 1),
 			texts: []string{"да", "Two."},
 		},
-		"a moderator's note":  {raw: envelope + "\nThe kiln is shut in May.\n\n" + mailmanText("One.\n", "Two.\n") + "\nBring a sieve.\n", rest: []string{`"The kiln is shut in May."`, `"Bring a sieve."`}},
+		"a moderator's note": {raw: envelope + "\nThe kiln is shut in May.\n\n" + mailmanText("One.\n", "Two.\n") + "\nBring a sieve.\n", rest: []string{`"The kiln is shut in May."`, `"Bring a sieve."`}},
+		"notes like a server's text": {
+			raw:  envelope + "\nSubscribers: we leave Majordomo.\n\nAdministrivia:\n    No kiln in May.\n\n" + mailmanText("One.\n", "Two.\n"),
+			rest: []string{`"Subscribers: we leave Majordomo."`, `"Administrivia: No kiln in May."`},
+		},
 		"a file beside posts": {raw: mimeDigest("See https://example.org/may.\n", "--a\nContent-Type: image/png; name=map.png\n\nPNG\n"), rest: []string{"image/png map.png", `"See https://example.org/may."`}},
 	} {
 		d, ok := Split([]byte(test.raw))

@@ -8,18 +8,18 @@ import (
 var (
 	paragraphBreak = regexp.MustCompile(`\n([ \t]*\n)+`)
 	// Servers translate their mastheads and footers, but these parts of them stay.
-	serverText = regexp.MustCompile(`(?i)subscri[bp]|-(request|owner|leave|help)(@| \pL+ )|/listinfo/|majordomo|listserv|"Re: |:?\n[ \t]+\S+@\S+\z|` +
+	serverText = regexp.MustCompile(`(?i)\bto (un)?subscribe|-(request|owner|leave|help)(@| \pL+ \S+\.\pL)|/listinfo/|(majordomo|listserv)@|"Re: |\A.*\n\t\S+@\S+\z|` +
 		`\A_{20,}\n|\AThere (is|are) \d+ messages? total|Volume \d+ : (Number|Issue) \d+`)
-	// A table of contents has a short heading, and lines that are indented or numbered.
-	contents = regexp.MustCompile(`\A(.{1,60}[:：][ \t]*(\n|\z))?((([ \t]|\d+\. ).*|[-=_* ]+)(\n|\z))*\z`)
-	// Majordomo does not indent its table.
-	contentsHeading = regexp.MustCompile(`(?i)\A\s*(in this issue|today's topics|topics.*):\s*(\n|\z)`)
+	// A table of contents has a short heading, and numbered entries. Either may stand alone.
+	contents = regexp.MustCompile(`\A(.{1,30}[:：][ \t]*(\n|\z))?([ \t]*1\. .*(\n([ \t]|\d+\. ).*)*|[-=_* ]*)\z`)
+	// Majordomo does not number its entries.
+	contentsHeading = regexp.MustCompile(`(?i)\A\s*(in this issue|today's topics|topics.*|contents):\s*(\n|\z)`)
 )
 
 // notes returns the start of each paragraph in texts that a person wrote for the
 // readers, as a moderator may at the head of a digest.
 func notes(texts [][]byte, subject string) (found []string) {
-	const shown = 60
+	const shown, longestServerText = 60, 600
 	title := strings.Join(words(untagged(subject)), " ")
 	for _, text := range texts {
 		afterHeading := false
@@ -27,8 +27,8 @@ func notes(texts [][]byte, subject string) (found []string) {
 			p = strings.TrimRight(strings.TrimLeft(p, "\n"), " \t\n")
 			isContents := afterHeading || contents.MatchString(p) || contentsHeading.MatchString(p)
 			afterHeading = contentsHeading.MatchString(p) && !strings.Contains(p, "\n")
-			isTitle := title != "" && len(p) < len(subject)+shown && strings.Contains(strings.Join(words(p), " "), title)
-			if isContents || isTitle || serverText.MatchString(p) {
+			isTitle := title != "" && len(p) < len(subject)+20 && strings.Contains(strings.Join(words(p), " "), title)
+			if isContents || isTitle || len(p) < longestServerText && serverText.MatchString(p) {
 				continue
 			}
 			start := []rune(strings.Join(strings.Fields(p), " "))

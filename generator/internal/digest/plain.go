@@ -49,17 +49,22 @@ func splitPlain(text []byte, subject, charset string) (d plainDigest, ok bool) {
 	d.around = [][]byte{text[:all[0].rule]}
 	last := all[len(all)-1].start
 	end := len(text)
+	title := strings.Join(words(untagged(subject)), " ")
+	var others []int // where the digests that posts have pasted end
 	for _, m := range signOff.FindAllSubmatchIndex(text, -1) {
 		line := string(text[m[2]:m[3]])
-		own := subject != "" && strings.HasSuffix(strings.Join(words(line), " "), strings.Join(words(untagged(subject)), " "))
+		own := title != "" && strings.HasSuffix(strings.Join(words(line), " "), title)
 		if m[0] > last && (own || strings.HasPrefix(line, "End of ")) {
 			end, d.signedOff = m[0], own
 			d.around = append(d.around[:1], text[m[1]:])
 		} else if own && m[0] > all[0].start && strings.HasPrefix(line, "End of ") {
 			return d, false // more than one digest, or more than a digest
 		}
+		if !own && strings.HasPrefix(line, "End of ") {
+			others = append(others, m[0])
+		}
 	}
-	all = withoutPasted(all)
+	all = withoutPasted(withoutWholeDigests(all, others))
 	body, footer := cutFooter(text[all[len(all)-1].start:end], subject)
 	for i, o := range all[:len(all)-1] {
 		d.posts = append(d.posts, text[o.start:all[i+1].rule])
@@ -119,7 +124,28 @@ func openings(text []byte) (all []opening) {
 	return all
 }
 
-// withoutPasted leaves out the openings of an earlier digest that a post pasted.
+// withoutWholeDigests leaves out the openings of each digest that a post pasted from its
+// preamble to its sign-off, which is at one of ends. Those are no newer than the post.
+func withoutWholeDigests(all []opening, ends []int) (kept []opening) {
+	const wrongClock = 12 * time.Hour
+	paste := 0 // the index in kept where one seems to start, or 0
+	for i, o := range all {
+		if !o.afterPost {
+			paste = len(kept)
+		}
+		if paste > 0 && o.date.Sub(kept[paste-1].date) > wrongClock {
+			paste = 0
+		}
+		kept = append(kept, o)
+		next, _ := slices.BinarySearch(ends, o.start)
+		if paste > 0 && next < len(ends) && (i+1 == len(all) || ends[next] < all[i+1].rule) {
+			kept, paste = kept[:paste], 0
+		}
+	}
+	return kept
+}
+
+// withoutPasted leaves out the openings of other parts of digests that a post pasted.
 // Mailman does not escape those, but they are older and break its numbering. Where
 // posts have no numbers, a paste is known by its preamble's rule.
 func withoutPasted(all []opening) []opening {
@@ -135,7 +161,7 @@ func withoutPasted(all []opening) []opening {
 		inPaste := before.start != post.start
 		var pasted bool
 		if post.number == 0 {
-			pasted = (!o.afterPost || inPaste) && o.date.Before(all[0].date)
+			pasted = o.number > 0 || (!o.afterPost || inPaste) && o.date.Before(all[0].date)
 		} else {
 			pasted = o.number <= post.number || !o.date.IsZero() && o.date.Before(newest[o.number]) ||
 				o.date.Before(all[0].date) && (o.number > post.number+1 || inPaste && o.number == before.number+1)

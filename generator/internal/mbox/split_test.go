@@ -187,6 +187,9 @@ func TestSniff(t *testing.T) {
 }
 
 func FuzzSplit(f *testing.F) {
+	f.Add([]byte(controlA + sep + one + controlA + controlA + two))
+	f.Add([]byte(article(one) + equalsRule + two + article(two)))
+	f.Add([]byte(equalsRule + one + equalsRule + two))
 	f.Add([]byte(sep + one + "\n" + gitSep + two + "cut" + sep + two))
 	f.Add([]byte(crlf("\ufeff" + sep + withLength("One.\n", 6) + "\nFrom \n\n" + two)))
 	f.Fuzz(func(t *testing.T, file []byte) {
