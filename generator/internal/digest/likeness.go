@@ -23,7 +23,7 @@ type Likeness struct {
 var (
 	leadingTags = regexp.MustCompile(`^(\[[^]]*\] *)+`)
 	// A reply's mark may have become question marks.
-	leadingMarks = regexp.MustCompile(`^((\[[^]]*\]|[\pL?]{1,4} ?[:：?]) *)+`)
+	leadingMarks = regexp.MustCompile(`^((\[[^]]*\]|[\pL?]{1,4} ?[:：]|\?+) *)+`)
 )
 
 func untagged(subject string) string { return leadingTags.ReplaceAllString(subject, "") }
