@@ -17,8 +17,8 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/assemble"
+	"github.com/threadpress/threadpress/generator/internal/edit"
 	"github.com/threadpress/threadpress/generator/internal/guard"
 	"github.com/threadpress/threadpress/generator/internal/guess"
 	"github.com/threadpress/threadpress/generator/internal/job"
@@ -59,7 +59,10 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	threads := archive.Arrange(mail.Found, parents, s.ListNames(), s.Privacy.HidesIDs())
+	threads, warnings, err := edit.Arrange(ctx, s, &mail, parents, scanCache)
+	if tally.warnings.Merge(warnings); err != nil {
+		return result, err
+	}
 	patches := series.Arrange(threads)
 	tally.countMail(mail, threads)
 	tally.Withheld = guard.Withheld(s, mail)

@@ -47,6 +47,10 @@ type Config struct {
 	// RemoveFile is the path of a file with an ID or link to a line, and comments
 	// after #. Those messages leave no sign, unless published mail answers them.
 	RemoveFile string `toml:"remove_file"`
+	// Anonymise has the addresses of people whose mail stays, and whose name and address go.
+	Anonymise []string `toml:"anonymise"`
+	// Edits are the [[edit]] tables.
+	Edits []Edit `toml:"edit"`
 
 	// Lists are the [[list]] tables. Callers spell this type out, so it never
 	// gains a field.
@@ -133,6 +137,14 @@ type Day = settings.Day
 // ListDefaults are the keys of [defaults]: the fields of an element of
 // Config.Lists, less Name and Sources, and the others as Options. It may gain fields.
 type ListDefaults = settings.ListDefaults
+
+// An Edit changes what the site shows of one message. It may gain fields, so name
+// them in a literal.
+//
+// Message is its Message-ID or a link to it. Redact has phrases to blank in it and
+// in the rest of its thread, and Drop the names of attachments to leave out. Parent,
+// unless nil, names the message that it answers; "" makes it start a thread.
+type Edit = settings.Edit
 
 // LoadConfig reads a site.toml. The file's folder becomes ContentDir, and the
 // lists' sources and RemoveFile are taken relative to it. TemplatesDir and

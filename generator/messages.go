@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/edit"
 	"github.com/threadpress/threadpress/generator/internal/guard"
 	"github.com/threadpress/threadpress/generator/internal/guess"
 	"github.com/threadpress/threadpress/generator/internal/listing"
@@ -16,7 +17,7 @@ import (
 )
 
 // Messages writes each distinct message to w as one line of JSON, oldest first,
-// after removal and address hiding. It reads no cache and writes no site.
+// after removal, edits and address hiding. It reads no cache and writes no site.
 func Messages(ctx context.Context, c Config, w io.Writer) (result Result, err error) {
 	return report(ctx, c, func(s settings.Settings, mail scan.Mail, threads *archive.Archive) error {
 		lines := listing.Listing{Archive: threads, Series: series.Arrange(threads), Store: mail.Store, HideIDs: s.Privacy.HidesIDs()}
@@ -53,7 +54,10 @@ func report(ctx context.Context, c Config, write func(settings.Settings, scan.Ma
 	if err != nil {
 		return result, err
 	}
-	threads := archive.Arrange(mail.Found, parents, s.ListNames(), s.Privacy.HidesIDs())
+	threads, warnings, err := edit.Arrange(ctx, s, &mail, parents, scan.NoCache())
+	if tally.warnings.Merge(warnings); err != nil {
+		return result, err
+	}
 	tally.countMail(mail, threads)
 	tally.Withheld = guard.Withheld(s, mail)
 	return result, cmp.Or(write(s, mail, threads), guard.Strict(s, tally.warnings.Count()))

@@ -30,6 +30,8 @@ type Copy struct {
 // A Message is one Message-ID's place in a tree.
 type Message struct {
 	ID string
+	// Alias stands for an ID that holds the address of someone who is anonymous.
+	Alias string
 	// FormerIDs are what it was called before a server replaced its ID.
 	FormerIDs []string
 	// Copies really differ from each other, and come oldest first. There are
@@ -45,6 +47,7 @@ type Message struct {
 	Page          int32 // which of the thread's pages shows it, from 1
 	Removed       bool
 	ParentGuessed bool
+	Moved         bool // the owner has set its parent
 	Hashed        bool // lives at id/HASH/
 
 	folder, permalink, anchor string   // every link asks for these
@@ -96,6 +99,8 @@ type Archive struct {
 	// Duplicates counts copies that were folded into another, and Removed the
 	// IDs with nothing left to publish.
 	Duplicates, Removed int
+	// Loops are the moves that were not made.
+	Loops []Move
 
 	byID      map[string]*Message // only while arranging
 	byMention map[uint64]*Message
@@ -128,6 +133,11 @@ func (a *Archive) Ref(c *Copy) scan.Ref {
 // With hideIDs every message lives under its hash. guesses maps the IDs of replies
 // to those of their likely parents, all of which are in found.
 func Arrange(found []scan.Found, guesses map[string]string, lists []string, hideIDs bool) *Archive {
+	return ArrangeWith(Repairs{}, found, guesses, lists, hideIDs)
+}
+
+// ArrangeWith is [Arrange] with an owner's repairs.
+func ArrangeWith(repairs Repairs, found []scan.Found, guesses map[string]string, lists []string, hideIDs bool) *Archive {
 	copies := make([]Copy, len(found))
 	for i := range found {
 		f := &found[i]
@@ -138,7 +148,12 @@ func Arrange(found []scan.Found, guesses map[string]string, lists []string, hide
 		byMention: make(map[uint64]*Message, len(copies)),
 	}
 	held := a.fold(copies, lists)
+	repairs.nameAliases(held)
 	absent := a.link(held, guesses)
+	for _, m := range absent {
+		m.Alias = repairs.aliasOf(m.ID)
+	}
+	a.move(repairs.Moves)
 	inheritDates(held)
 	sortByDate(held)
 	for _, h := range held {

@@ -138,7 +138,7 @@ func (a *Archive) place(held []holding, absent []*Message, hideIDs bool) {
 	taken := make(map[uint64]struct{}, len(a.byID))
 	claim := func(m *Message) {
 		defer m.locate()
-		if m.Hashed = hideIDs || !route.Plain(m.ID); m.Hashed {
+		if m.Hashed = hideIDs || m.Alias != "" || !route.Plain(m.ID); m.Hashed {
 			return
 		}
 		key := scan.Mention(strings.ToLower(m.ID))

@@ -20,7 +20,9 @@ func (a Attachments) Write(mail scan.Reader, write func(path string, data []byte
 			return err
 		}
 		for _, file := range decoded.Attachments {
-			number++
+			if number++; file.Dropped {
+				continue
+			}
 			if err := write(a.Folder+route.Attachment(number, file.Name, file.MediaType, file.Data, file.Text != ""), file.Data); err != nil {
 				return err
 			}

@@ -31,7 +31,7 @@ type Cache func() *state.Table[Choices]
 
 // LoadCache starts to read a site's cache of choices.
 func LoadCache(s settings.Settings) Cache {
-	return state.Load[Choices](filepath.Join(s.SiteCacheDir, "guesses"), s.Privacy, nil)
+	return state.Load[Choices](filepath.Join(s.SiteCacheDir, "guesses"), s.Privacy.WithoutEdits(), nil)
 }
 
 // NoCache returns a cache that starts empty.

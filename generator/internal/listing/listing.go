@@ -89,7 +89,9 @@ func (l Listing) describe(ctx context.Context, w io.Writer, c *archive.Copy) err
 	}
 	files := patch.Parse(decoded.Text)
 	for _, a := range decoded.Attachments {
-		line.Attachments = append(line.Attachments, a.Name)
+		if !a.Dropped {
+			line.Attachments = append(line.Attachments, a.Name)
+		}
 		files = append(files, patch.Parse(a.Text)...)
 	}
 	seen := map[string]bool{"": true}
@@ -122,5 +124,5 @@ func (l Listing) name(m *archive.Message) *string {
 	if l.HideIDs {
 		return new(hex.EncodeToString(m.Hash[:]))
 	}
-	return &m.ID
+	return new(m.PublicID())
 }

@@ -26,6 +26,7 @@ type Attachment struct {
 	MediaType string // in lower case, without parameters
 	Data      []byte // the file; may share memory with the raw message
 	Text      string // Data decoded, if it is text by type or content and not HTML
+	Dropped   bool   // an edit took it out: it is empty, and only keeps the others' numbers
 }
 
 // A Problem is a loss or a guess that an operator should hear of.

@@ -37,7 +37,7 @@ func (p *planner) apply(v *series.Series) view.Apply {
 		apply.B4Mbox = head + route.ThreadMbox
 		apply.B4Arguments += "-- "
 	}
-	apply.B4Arguments += shell.Quote(v.Head.ID)
+	apply.B4Arguments += shell.Quote(v.Head.PublicID())
 	return apply
 }
 

@@ -94,8 +94,8 @@ type Shared struct {
 
 // Shared returns what the jobs of a site with this design share.
 func (d Design) Shared() Shared {
-	shared := Shared{d.Settings, d.Theme.Templates, d.privacy}
-	// A removal changes the inputs of the jobs that it touches, and need not redo the rest.
+	shared := Shared{d.Settings, d.Theme.Templates, d.privacy.WithoutEdits()}
+	// A removal or an edit changes the inputs of the jobs that it touches, and need not redo the rest.
 	shared.Privacy.Remove, shared.Privacy.RemoveFrom = nil, nil
 	return shared
 }

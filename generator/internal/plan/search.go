@@ -48,7 +48,7 @@ func (p *planner) searchEntry(m *archive.Message) search.Entry {
 		e.Page = to.Permalink
 	}
 	if !p.Settings.HideIDs {
-		e.ID = m.ID
+		e.ID = m.PublicID()
 	}
 	for _, list := range p.Settings.Lists {
 		if m.In(list.Name) {

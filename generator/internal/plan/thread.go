@@ -39,7 +39,7 @@ func (p *planner) formerPages(t *archive.Thread) (pages []view.Forwarder) {
 		return nil
 	}
 	for _, m := range t.Rows {
-		if m.ParentGuessed {
+		if m.ParentGuessed || m.Moved && m.Parent != nil {
 			at := route.Page{URL: route.Thread(m.Permalink(), 1)}
 			to := p.target(m)
 			to.HasPage = false
@@ -96,11 +96,11 @@ func paginate(rows []*archive.Message) (pages [][]int) {
 
 func (p *planner) row(m *archive.Message) view.Row {
 	row := view.Row{
-		Target: p.target(m), Label: view.HiddenID, Hashed: m.Hashed, Removed: m.Removed, ParentGuessed: m.ParentGuessed, Date: m.Date,
+		Target: p.target(m), Label: view.HiddenID, Hashed: m.Hashed, Removed: m.Removed, ParentGuessed: m.ParentGuessed, Moved: m.Moved, Date: m.Date,
 		Depth: int(m.Depth), End: int(m.Row) + 1, Parent: view.None, Panel: view.None,
 	}
 	if !p.Settings.HideIDs {
-		row.Label = "<" + m.ID + ">"
+		row.Label = "<" + m.PublicID() + ">"
 	}
 	if m.Parent != nil {
 		row.Parent = int(m.Parent.Row)
@@ -108,6 +108,7 @@ func (p *planner) row(m *archive.Message) view.Row {
 	}
 	for _, c := range m.Copies {
 		shown := view.Copy{Mail: p.Archive.Ref(c), Subject: subjectOf(c), Author: authorOf(c), Lists: c.Lists, TooLarge: p.tooLarge(c)}
+		shown.Edited = c.Edits.Phrases > 0 || c.Edits.Files > 0 || c.Edits.People > 0
 		for _, mention := range shown.Mail.Held {
 			shown.Mentioned = append(shown.Mentioned, p.target(p.Archive.Mentioned(mention)))
 		}

@@ -28,6 +28,8 @@ type Policy struct {
 	Remove        []string   // Message-IDs, with or without brackets, or links to messages
 	RemoveFrom    []string   // addresses and "@domain"s of authors
 	Bulk          []BulkRule // one for each list, or nil
+	Edits         []Edit
+	Anonymise     []string // addresses, each perhaps with a name
 }
 
 // HidesIDs reports whether Message-IDs are hidden too.

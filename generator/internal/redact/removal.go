@@ -15,7 +15,7 @@ import (
 // nothing else to give.
 var (
 	byAnchor    = regexp.MustCompile(`(?:^|/|\?flat)#m-([0-9a-f]{12})(?:-\w+)?$`)
-	byHash      = regexp.MustCompile(`(?:^|(?:^|/)id/)([0-9a-f]{12})[0-9a-f]{20}/?$`)
+	byHash      = regexp.MustCompile(`(?:^|(?:^|/)id/)([0-9a-f]{12})[0-9a-f]{20}(?:/|@anonymous\.invalid)?$`)
 	byPermalink = regexp.MustCompile(`(?:^|/)all/([^@]*(?:@|%40)[^/@]*)/?$`)
 )
 

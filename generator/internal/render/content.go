@@ -28,6 +28,7 @@ type content struct {
 	copy    *view.Copy
 	body    *passage
 	clipped bool
+	dropped int // attachments
 	notes   []note
 	files   []attachedFile
 }
@@ -113,8 +114,11 @@ func (r *contentReader) read(i int) ([]content, error) {
 		}
 		c.body = r.highlight(text, files, options)
 		for _, a := range decoded.Attachments {
-			attachments++
-			c.files = append(c.files, r.attach(row, attachments, a))
+			if attachments++; a.Dropped {
+				c.dropped++
+			} else {
+				c.files = append(c.files, r.attach(row, attachments, a))
+			}
 		}
 		contents[n] = c
 	}

@@ -161,6 +161,7 @@ func (w *threadWriter) mail(d *draft, at route.Page, row *view.Row, contents []c
 	c := &contents[i]
 	mail := view.Mail{
 		Differs: len(contents) > 1, Number: i + 1, Of: len(contents), Clipped: c.clipped, TooLarge: c.copy.TooLarge,
+		Edited: c.copy.Edited, Dropped: c.dropped, Moved: row.Moved,
 		Text: c.text(d, at), Attachments: c.attachments(d, at),
 	}
 	for _, name := range c.copy.Lists[1:] {

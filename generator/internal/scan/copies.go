@@ -123,10 +123,7 @@ func (m matcher) bestOf(rivals []int) ([]int, error) {
 }
 
 func (m matcher) read(key Key) (*likeness.Copy, error) {
-	at, published := m.Store.locations[key]
-	if !published {
-		at = m.withheld[key]
-	}
+	at := m.locate(key)
 	raw, err := m.Store.sources.Read(at.Locator, nil)
 	if err != nil {
 		return nil, err

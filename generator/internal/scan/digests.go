@@ -44,7 +44,7 @@ func (mail *Mail) entries(ctx context.Context, list int32, path string, yield fu
 // unbundle yields the posts of a digest, and warns of its other text unless told has
 // that. A digest that the gate removes stays whole, so that its posts go with it.
 func (mail *Mail) unbundle(list int32, d *source.Digest, told map[string]bool, yield func(source.Entry, digest.Form) error) error {
-	m, _, err := mail.Store.parse(location{d.Locator, secondsOf(d.Arrival), list}, false)
+	m, _, err := mail.Store.parse(location{Locator: d.Locator, arrival: secondsOf(d.Arrival), list: list}, false)
 	if err != nil {
 		return err
 	}

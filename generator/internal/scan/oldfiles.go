@@ -40,6 +40,7 @@ type AttachedFile struct {
 
 // AttachedFiles describes the attachments of a message's copies, which are numbered in one run.
 func (s *Store) AttachedFiles(ctx context.Context, copies []Ref) (files []AttachedFile, err error) {
+	number := 0
 	for _, ref := range copies {
 		at, err := reader{s, ctx}.locate(ref)
 		if err != nil {
@@ -55,7 +56,10 @@ func (s *Store) AttachedFiles(ctx context.Context, copies []Ref) (files []Attach
 		}
 		s.gate.Hide(m, func(id string) bool { return slices.Contains(ref.Held, Mention(id)) })
 		for i, a := range m.Attachments {
-			files = append(files, AttachedFile{Name: a.Name, File: route.Attachment(len(files)+1, a.Name, a.MediaType, a.Data, a.Text != ""), Sum: sums[i]})
+			if number++; a.Dropped {
+				continue
+			}
+			files = append(files, AttachedFile{Name: a.Name, File: route.Attachment(number, a.Name, a.MediaType, a.Data, a.Text != ""), Sum: sums[i]})
 		}
 	}
 	return files, nil

@@ -45,8 +45,9 @@ type Store struct {
 // A location is where a mail lies, and what decoding it needs to know.
 type location struct {
 	source.Locator
-	arrival int64
-	list    int32
+	arrival   int64
+	list      int32
+	treatment *treatment // nil unless an edit changes the mail
 }
 
 // Close lets go of the sources.
@@ -80,6 +81,13 @@ func (s *Store) parseCopy(at location, withDownload bool) (m *message.Message, d
 	raw, err := s.sources.Read(at.Locator, buffer[:0])
 	if err != nil {
 		return nil, nil, by, err
+	}
+	if at.treatment != nil {
+		edited := s.download(at, raw)
+		if withDownload {
+			download = edited
+		}
+		return s.parseEdited(at, edited), download, pipermail.ArchiverOf(raw), nil
 	}
 	m = message.Parse(raw, message.Options{Charset: s.charsets[at.list], Arrival: timeOf(at.arrival)})
 	if withDownload {
@@ -138,7 +146,7 @@ func (r reader) Download(ref Ref) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.store.gate.Download(raw), nil
+	return r.store.download(at, raw), nil
 }
 
 // keptBytes bounds the mail that a keepingReader holds. What does not fit is read again.

@@ -66,9 +66,10 @@ type Entry struct {
 	Record *Record
 	Kinship
 	Problems []message.Problem
-	Removers []string // the entries and patterns of the configuration that match it
-	LeftOut  bool     // it lacks its list's List-Id, and Record has only its ID
-	Best     []int    // alone in an entry that keeps the result of comparing copies
+	Removers []string        // the entries and patterns of the configuration that match it
+	LeftOut  bool            // it lacks its list's List-Id, and Record has only its ID
+	Outcome  *redact.Outcome // of the treatment that changed it
+	Best     []int           // alone in an entry that keeps the result of comparing copies
 }
 
 // newEntry reduces a message to what may be kept of it. Nothing in the result

@@ -69,7 +69,7 @@ type entrySettings struct {
 
 // LoadCache starts to read a site's cache of entries.
 func LoadCache(s settings.Settings) Cache {
-	return state.Load[Entry](filepath.Join(s.SiteCacheDir, "records"), entrySettings{s.Privacy, s.HasLimits()}, nil)
+	return state.Load[Entry](filepath.Join(s.SiteCacheDir, "records"), entrySettings{s.Privacy.WithoutEdits(), s.HasLimits()}, nil)
 }
 
 // NoCache returns a cache that starts empty.
@@ -156,7 +156,7 @@ func (mail *Mail) split(ctx context.Context, list int32, path string, queue chan
 		}
 	}
 	err = mail.entries(ctx, list, path, func(e source.Entry, form digest.Form) error {
-		batch = append(slices.Grow(batch, batchSize-len(batch)), item{location: location{e.Locator, secondsOf(e.Arrival), list}, entryKey: e.Key, lostPrefix: e.LostPrefix, form: form})
+		batch = append(slices.Grow(batch, batchSize-len(batch)), item{location: location{Locator: e.Locator, arrival: secondsOf(e.Arrival), list: list}, entryKey: e.Key, lostPrefix: e.LostPrefix, form: form})
 		if len(batch) == batchSize {
 			return flush()
 		}
@@ -242,7 +242,7 @@ func (mail *Mail) add(it item) {
 	record := it.entry.Record
 	mail.Found = append(mail.Found, Found{Record: record, Key: it.key, Kinship: it.entry.Kinship, List: it.list, Time: record.Date, LostPrefix: it.lostPrefix})
 	if !record.Removed {
-		mail.Store.locations[it.key] = location{it.Locator, record.Arrival, it.list}
+		mail.Store.locations[it.key] = location{Locator: it.Locator, arrival: record.Arrival, list: it.list}
 	} else {
 		mail.withheld[it.key] = it.location
 	}

@@ -45,6 +45,9 @@ func (e Entry) read(mail scan.Reader) (Doc, error) {
 			more = append(more, "\n"+decoded.Subject+"\n"+decoded.Text...)
 		}
 	}
+	if isDropped := func(a message.Attachment) bool { return a.Dropped }; slices.ContainsFunc(joined.Attachments, isDropped) {
+		joined.Attachments = slices.DeleteFunc(slices.Clone(joined.Attachments), isDropped)
+	}
 	joined.Text += string(more)
 	return Doc{Message: &joined, ID: e.ID, Date: e.Date, URL: e.URL, Page: e.Page, Anchor: e.Anchor, Thread: e.Thread, Lists: e.Lists, IsPatch: e.IsPatch}, nil
 }

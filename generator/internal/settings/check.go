@@ -47,6 +47,7 @@ func (c Config) checked() (Config, error) {
 		checkNoBlank("show_addresses", c.ShowAddresses),
 		checkNoBlank("remove", c.Remove),
 		checkNoBlank("remove_from", c.RemoveFrom),
+		c.checkEdits(),
 	); err != nil {
 		return c, err
 	}

@@ -20,6 +20,8 @@ type Config struct {
 	Remove        []string `toml:"remove"`
 	RemoveFrom    []string `toml:"remove_from"`
 	RemoveFile    string   `toml:"remove_file"`
+	Anonymise     []string `toml:"anonymise"`
+	Edits         []Edit   `toml:"edit"`
 
 	Lists       []listTable   `toml:"list"`
 	ListOptions []ListOptions `toml:"-"`

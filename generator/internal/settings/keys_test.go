@@ -30,7 +30,7 @@ func TestEveryKeyReachesSettings(t *testing.T) {
 		"search": `false`, "remove": `["x"]`, "remove_from": `["x"]`, "list": `[{name = "x"}]`,
 		"max_bytes": `"1 GB"`, "max_files": `1000`, "remove_file": `"removed.txt"`,
 		"since": `2003-01-01`, "until": `2003-01-01`, "remove_subjects": `["x"]`,
-		"site_id": `"x"`,
+		"site_id": `"x"`, "anonymise": `["a@example.org"]`, "edit": `[{message = "x", parent = ""}]`,
 
 		"name": `"x"`, "address": `"dev@example.org"`, "sources": `["../other.mbox"]`, "charset": `"koi8-r"`,
 		"closed": `true`, "old_pipermail": `"x"`, "old_hyperkitty": `"x"`,
@@ -39,6 +39,9 @@ func TestEveryKeyReachesSettings(t *testing.T) {
 	}
 	for _, table := range siteSchema {
 		for key := range table.keys {
+			if table.name == "edit" {
+				continue // no key of it is valid alone, so TestEdits has them
+			}
 			start := table.header + "\n"
 			if table.name != "" && key != "name" {
 				start += "name = 'dev'\n"

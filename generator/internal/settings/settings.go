@@ -156,6 +156,8 @@ func (c Config) Resolve() (Settings, error) {
 			Remove:        slices.Concat(c.Remove, listed),
 			RemoveFrom:    c.RemoveFrom,
 			Bulk:          bulkRules(lists),
+			Edits:         c.edits(),
+			Anonymise:     c.Anonymise,
 		},
 		RemoveFile:    removeFile,
 		Search:        c.Search == nil || *c.Search,

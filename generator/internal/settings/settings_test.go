@@ -78,7 +78,7 @@ func TestLoadSaysWhereAndWhat(t *testing.T) {
 		"[[list]]\nsource = ['x']":                     `site.toml:2: unknown key "source"; did you mean "sources"?`,
 		"[[list]]\nremove = ['x']":                     `move it above the first [[list]]`,
 		"closed = true":                                `it belongs under a [[list]] line`,
-		"zzz = 1":                                      `the keys here are addresses, base_url,`,
+		"zzz = 1":                                      `the keys here are addresses, anonymise,`,
 		"output = 'x'":                                 `unknown key "output"`,
 		"\n\nremove = 'x'":                             `site.toml:3: remove must be a list in brackets`,
 		"title =\u00a0'x'":                             `no-break space`,

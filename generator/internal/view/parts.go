@@ -62,6 +62,9 @@ type Mail struct {
 	Number, Of        int
 	TooLarge          bool // for the host, so no mbox has it
 	Clipped           bool // the text is too long for the host, and only its start is shown
+	Edited            bool // the owner has taken something out of it
+	Dropped           int  // attachments that went with that
+	Moved             bool // the owner has set its parent
 	HasRaw            bool
 	From, To, Cc      Addresses
 	Subject, Date, ID HTML

@@ -27,6 +27,7 @@ type Row struct {
 	Label           string // its ID in brackets, where IDs are shown
 	Hashed, Removed bool
 	ParentGuessed   bool
+	Moved           bool // the owner has set its parent
 	Date            int64
 	Depth           int
 	End             int // the row after the last that is below it
@@ -45,6 +46,7 @@ type Copy struct {
 	Mail            scan.Ref
 	Subject, Author string // for lists and titles: never empty or endless
 	Lists           []string
+	Edited          bool
 	TooLarge        bool           // for the host, so no mbox has it
 	Mentioned       []route.Target // where each of Mail.Held leads
 }
