@@ -9,6 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-rod/rod"
+
+	"github.com/threadpress/threadpress/generator"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/testenv"
 )
@@ -89,25 +92,25 @@ func TestOldLinksInEveryLayout(t *testing.T) {
 			}
 			b := f.tab(browser)
 			b.MustEvalOnNewDocument(keepSaved)
-			testOldLinksToMessages(b)
+			testOldLinksToMessages(b, layout)
 			testOldLinksToPages(b)
 			testOldLinksToFiles(b)
-			testPastedLinks(b)
+			testLoreMbox(b, browser)
+			b.open("search/?q=" + url.QueryEscape("https://lists.example.org/pipermail/kiln/2024-March/000000.html"))
+			b.showsMessage("p1")
+			// How a link is spelled does not depend on the layout.
+			if layout == "auto" {
+				testOtherSpellings(b)
+				testPastedLinks(b)
+			}
 		})
 	}
 }
 
-func testOldLinksToMessages(b tab) {
-	links := map[string]string{
-		oldParts + "attachment.html": "p2", oldParts + "attachment-0002.txt": "p2", oldNotedPart: "p3",
-		oldHyperKitty + "message/" + hyperKittyName("a1") + "/attachment/2/attachment.html": "a1",
-		"mhonarc/msg00001.html": "a1", "oven/a1@example.org/": "a1",
-		"kiln/q@example.org/T/#r" + loreAnchor("a2"): "a2", "kiln/q@example.org/T/#e" + loreAnchor("a3"): "a3",
-		"kiln/a1@example.org/T/#t": "a1", "kiln/a1@example.org/t/#u": "a1", "kiln/a1@example.org/R/": "a1",
-		"all/q@example.org/#m" + loreAnchor("a3"): "a3",
-	}
+func testOldLinksToMessages(b tab, layout string) {
+	links := map[string]string{oldParts + "attachment.html": "p2", "mhonarc/msg00001.html": "a1"}
 	replies := map[string]string{"q": "a3"}
-	if strings.HasSuffix(b.t.Name(), "auto") { // these lie in its other layouts
+	if layout == "auto" { // these lie in its other layouts
 		replies["t6-0"], replies["t9-0"] = "mid", "late"
 	}
 	for top, reply := range replies {
@@ -119,47 +122,72 @@ func testOldLinksToMessages(b tab) {
 		b.open(link)
 		b.showsMessage(id)
 	}
-	b.open(oldHyperKitty + "message/" + hyperKittyName("nobody") + "/")
-	b.await(`document.querySelector("#status").textContent`, "There is no page at this address.")
 }
 
-func testOldLinksToPages(b tab) {
-	for to, links := range map[string][]string{
-		"": {"pipermail/", "mailman/listinfo", "archives/", "home"},
-		"kiln/": {
-			"mailman/listinfo/kiln", "cgi-bin/mailman/listinfo/kiln", oldHyperKitty + "latest", oldHyperKitty + "1999/1/", oldHyperKitty + "feed/",
-			"kiln/new.html", "oven/",
-		},
-		"kiln/2024-03/": {
-			"pipermail/kiln/2024-March.txt", "pipermail/kiln/2024q1.txt.gz", "pipermail/kiln/attachments/20240304/00000000/attachment.txt",
-			oldHyperKitty + "2024/3/", oldHyperKitty + "2024/03/15/", "oven/2024-03/", "index.php",
-		},
-		"kiln/series/2024-04/":          {"oven/series/2024-04/"},
-		"help/#keys":                    {"faq.html"},
-		"search/?q=porcelain&list=kiln": {"kiln/?q=porcelain&x=t", "oven/?q=porcelain"},
-		"search/?q=porcelain":           {"all/?q=porcelain", "archives/search?q=porcelain"},
-	} {
-		for _, link := range links {
+// followAll opens links, which are listed under the URLs that they must lead to.
+func (b tab) followAll(links map[string][]string) {
+	b.t.Helper()
+	for to, from := range links {
+		for _, link := range from {
 			b.open(link)
 			b.arrives(to)
 		}
 	}
 }
 
-func testOldLinksToFiles(b tab) {
-	for link, path := range map[string]string{
-		oldParts + "attachment-0001.txt": "all/p2@example.org/2-door.txt",
-		oldParts + "attachment-0003.txt": "all/p2@example.org/1-flue.txt",
-		oldHyperKitty + "message/" + hyperKittyName("mid") + "/attachment/4/log%201.txt":  "all/mid@example.org/1-log-1.txt",
-		oldHyperKitty + "message/" + hyperKittyName("late") + "/attachment/2/log%201.txt": "all/late@example.org/1-log-1.txt",
+func testOldLinksToPages(b tab) {
+	b.followAll(map[string][]string{
+		"":                              {"pipermail/"},
+		"kiln/":                         {"mailman/listinfo/kiln", oldHyperKitty + "latest", "kiln/new.html"},
+		"kiln/2024-03/":                 {"pipermail/kiln/2024q1.txt.gz", oldHyperKitty + "2024/3/", "oven/2024-03/"},
+		"help/#keys":                    {"faq.html"},
+		"search/?q=porcelain&list=kiln": {"oven/?q=porcelain&x=t"},
+	})
+}
+
+func testOtherSpellings(b tab) {
+	b.followAll(map[string][]string{
+		"":      {"mailman/listinfo", "archives/", "home"},
+		"kiln/": {"cgi-bin/mailman/listinfo/kiln", oldHyperKitty + "1999/1/", oldHyperKitty + "feed/"},
+		"kiln/2024-03/": {
+			"pipermail/kiln/2024-March.txt", "pipermail/kiln/attachments/20240304/00000000/attachment.txt", oldHyperKitty + "2024/03/15/", "index.php",
+		},
+		"kiln/series/2024-04/":          {"oven/series/2024-04/"},
+		"search/?q=porcelain&list=kiln": {"search/?q=porcelain&list=oven"},
+		"search/?q=porcelain":           {"all/?q=porcelain", "archives/search?q=porcelain"},
+	})
+	for link, id := range map[string]string{
+		oldParts + "attachment-0002.txt": "p2", oldNotedPart: "p3", "oven/a1@example.org/": "a1",
+		oldHyperKitty + "message/" + hyperKittyName("a1") + "/attachment/2/attachment.html": "a1",
+		"kiln/q@example.org/T/#r" + loreAnchor("a2"):                                        "a2", "kiln/q@example.org/T/#e" + loreAnchor("a3"): "a3",
+		"kiln/a1@example.org/T/#t": "a1", "kiln/a1@example.org/t/#u": "a1", "kiln/a1@example.org/R/": "a1",
+		"all/t9-0@example.org/#m" + loreAnchor("late"): "late",
 	} {
-		b.offersFile(link, path)
+		b.open(link)
+		b.showsMessage(id)
 	}
+	b.offersFile(oldParts+"attachment-0003.txt", "all/p2@example.org/1-flue.txt")
+	b.offersFile(oldHyperKitty+"message/"+hyperKittyName("late")+"/attachment/2/log%201.txt", "all/late@example.org/1-log-1.txt")
+	b.open(oldHyperKitty + "message/" + hyperKittyName("nobody") + "/")
+	b.await(`document.querySelector("#status").textContent`, "There is no page at this address.")
+}
+
+func testOldLinksToFiles(b tab) {
+	b.offersFile(oldParts+"attachment-0001.txt", "all/p2@example.org/2-door.txt")
+	b.offersFile(oldHyperKitty+"message/"+hyperKittyName("mid")+"/attachment/4/log%201.txt", "all/mid@example.org/1-log-1.txt")
+}
+
+// testLoreMbox asks for a thread's mail, which a browser saves however it comes.
+func testLoreMbox(b tab, browser *rod.Browser) {
+	page := browser.MustPage()
+	defer page.MustClose()
+	saved := browser.MustWaitDownload()
+	page.MustNavigate(b.root + "kiln/a1@example.org/t.mbox")
+	contains(b.t, "the thread's mail", unpacked(b.t, string(saved())), "<q@example.org>", "<a3@example.org>")
 }
 
 func testPastedLinks(b tab) {
 	for link, id := range map[string]string{
-		"https://lists.example.org/pipermail/kiln/2024-March/000000.html":                                            "p1",
 		"https://lists.example.org/" + oldHyperKitty + "thread/" + hyperKittyName("q") + "/#" + hyperKittyName("a2"): "a2",
 		"Archived-At: <https://example.org/hyperkitty/list/k@example.org/message/" + hyperKittyName("late") + "/>":   "late",
 		"https://lore.kernel.org/kiln/q@example.org/T/#m" + loreAnchor("a3"):                                         "a3",
@@ -234,6 +262,28 @@ func TestOldLinksTakeFewFilesInSmallLayouts(t *testing.T) {
 		// Four feeds, the old name's front page and two redirects.
 		if more := with - f.build().Files; more != 7 {
 			t.Errorf("old links take %d files in %s", more, layout)
+		}
+	}
+}
+
+func TestEstimateCountsOldLinks(t *testing.T) {
+	t.Parallel()
+	for _, layout := range []string{"full", "packed"} {
+		// files returns the files of the site as it is built, and by the estimate.
+		files := func(f *fixture) (real, estimate int) {
+			f.Layout = layout
+			real, f.MaxFiles = f.build().Files, 1
+			_, err := generator.Build(t.Context(), f.Config)
+			_, words, _ := strings.Cut(fmt.Sprint(err), "by an estimate ")
+			_, err = fmt.Sscanf(words, "it has %d files", &estimate)
+			must(t, err)
+			return real, estimate
+		}
+		f := movedServer(t, "")
+		real, estimate := files(f)
+		f.configure("[[list]]\nname = 'kiln'\nsources = ['old', 'more.mbox']")
+		if plainReal, plainEstimate := files(f); real-plainReal != estimate-plainEstimate {
+			t.Errorf("in %s old links take %d files, and %d by the estimate", layout, real-plainReal, estimate-plainEstimate)
 		}
 	}
 }

@@ -70,6 +70,13 @@ export function fetchJSON(url) {
 export const describeSite = (root) => fetchJSON(`${root}data/site.json`);
 
 /**
+ * What a list is called now, if this is one of its old names.
+ * @param {string | URL} root
+ * @param {string} name
+ */
+export const newName = async (root, name) => new Map(Object.entries((await describeSite(root)).renamed ?? {})).get(name);
+
+/**
  * @param {string | URL} root
  * @param {string} hash at least 12 hex digits
  * @returns {Promise<string | undefined>}

@@ -1,6 +1,6 @@
 // Knows the addresses of Pipermail, HyperKitty and lore, and of a list's old names.
 // Package oldlink says what is entered in the table under data/old/.
-import { decode, describeSite, fetchJSON, locateHash } from "./locate.js";
+import { decode, describeSite, fetchJSON, locateHash, newName } from "./locate.js";
 import { sha256 } from "./sha256.js";
 
 /**
@@ -66,7 +66,7 @@ export const hyperKittyName = (path) => /(?:^|\/)(?:message|thread)\/([A-Z2-7]{3
 export async function listPage(root, path) {
   const [name, ...more] = path.split("/");
   const rest = more.join("/");
-  const renamed = new Map(Object.entries((await describeSite(root)).renamed ?? {})).get(decode(name));
+  const renamed = await newName(root, decode(name));
   const text = /^_\/text\/(help|mirror)\/?$/.exec(rest)?.[1];
   if (text) return `${text}/`;
   if (rest === "new.html") return `${renamed ?? name}/`;

@@ -1,5 +1,6 @@
 // The search page. Its whole state is the URL: q, list, sort=best and group=thread.
 
+import { newName } from "../locate.js";
 import { FetchError, QueryError } from "./errors.js";
 import { Index } from "./index.js";
 import { findPasted } from "./pasted.js";
@@ -96,6 +97,15 @@ class View {
       part("status").textContent = search.done ? counted : `${counted} so far, searching older mail…`;
     }
     if (this.place.scroll) scrollTo(0, this.place.scroll);
+    if (this.list && results.hits.length === 0) await this.followRenaming();
+  }
+
+  /** Searches again if the list has a new name. */
+  async followRenaming() {
+    const name = await newName(root, this.list).catch(() => undefined);
+    if (!name || !this.live) return;
+    history.replaceState(null, "", this.urlWith("list", name));
+    show();
   }
 
   async fill() {

@@ -30,7 +30,7 @@ func (g *gatherer) addHyperKitty(l oldList) {
 		name := route.HyperKitty(m.ID) + "/"
 		g.add(Link{From: top + "message/" + name, To: m.Permalink(), Message: m, Form: Page})
 		// HyperKitty starts a thread at any message whose parent it has not seen yet.
-		if m.Parent == nil || !m.Parent.In(l.Name) || m.Parent.Date > m.Date {
+		if m.Parent == nil || m.ParentGuessed || !m.Parent.In(l.Name) || m.Parent.Date > m.Date {
 			g.add(Link{From: top + "thread/" + name, To: m.Permalink(), Message: m, InThread: true, Form: Page, KeepsAnchor: true})
 		}
 		g.addHyperKittyAttachments(l, m, top+"message/"+name+"attachment/")
