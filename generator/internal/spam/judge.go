@@ -101,17 +101,17 @@ func measureForeignness(v *vocabulary, senders [][]*post) {
 func revise(posts []*post) (changed bool) {
 	// A list that once had a few spam messages is not thereby overrun.
 	const benefitOfDoubt = 20
-	strays, spam := map[bool]float64{}, map[bool]float64{}
+	var scrubbed, spam float64
 	for _, p := range posts {
-		if p.isStray() {
-			if strays[p.Bare]++; p.verdict == isSpam {
-				spam[p.Bare]++
+		if p.isStray() && p.Scrubbed {
+			if scrubbed++; p.verdict == isSpam {
+				spam++
 			}
 		}
 	}
 	for _, p := range posts {
 		before := p.verdict
-		switch points := p.points(spam[p.Bare] / (strays[p.Bare] + benefitOfDoubt)); {
+		switch points := p.points(spam / (scrubbed + benefitOfDoubt)); {
 		case points >= spamPoints:
 			p.verdict = isSpam
 		case points < realPoints:
@@ -131,7 +131,7 @@ func (p *post) isStray() bool { return !p.answered && !p.member && !p.isReply() 
 func (p *post) isReply() bool { return p.hasParent && p.Quotes }
 
 // points weighs the evidence. prevalence is the share of spam among the list's stray
-// mail of the same kind, bare or not. No one kind of doubt is enough for a verdict:
+// mail that is scrubbed. Being stray, foreign or flagged is not enough for a verdict:
 // a newcomer's question is stray, a bot's report is foreign, and filters err.
 func (p *post) points(prevalence float64) float64 {
 	points := float64(min(p.pitch, 8)) + 4*p.foreign + p.likeness - float64(min(p.topical, 6))/2
@@ -142,8 +142,7 @@ func (p *post) points(prevalence float64) float64 {
 		{p.removed, 4},
 		{p.Flagged, 3},
 		{p.senderRemoved && p.isStray(), 2},
-		{p.isStray(), prevalence},
-		{p.isStray() && p.Bare, 2 * prevalence}, // there is little else to go by
+		{p.isStray() && p.Scrubbed, 3 * prevalence}, // there is little else to go by
 		{p.Announces, -2},
 		{p.member, -3},
 		{p.answered, -3},
@@ -170,7 +169,7 @@ func (p *post) reason() string {
 		{p.pitch > 0, fmt.Sprintf("sales talk (%d)", p.pitch)},
 		{p.foreign >= 0.25, "words foreign to the list"},
 		{p.likeness >= 1, "like other spam"},
-		{p.Bare, "no text"},
+		{p.Scrubbed, "no text"},
 		{p.answered, "BUT it was answered"},
 		{p.member, "BUT its sender is known"},
 	} {

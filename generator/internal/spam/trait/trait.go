@@ -31,8 +31,8 @@ type Set struct {
 	Pitch, Manners []Word
 	// Sender is the hash of its author's address.
 	Sender uint64
-	// Bare says that it has no text of its own, as when Pipermail scrubbed that.
-	Bare bool
+	// Scrubbed says that it has no text but Pipermail's notes.
+	Scrubbed bool
 	// Quotes says that some of its lines are quoted.
 	Quotes bool
 	// Announces says that its subject is that of an announcement, which may well read like a pitch.
@@ -49,7 +49,9 @@ const (
 
 // Of returns the traits of m, which was parsed from raw.
 func Of(m *message.Message, raw []byte) Set {
-	text, hadHTML := pipermail.WithoutNotes(m.Text[:min(len(m.Text), maxText)])
+	whole := m.Text[:min(len(m.Text), maxText)]
+	text, hadHTML := pipermail.WithoutNotes(whole)
+	hadNotes := len(text) < len(whole)
 	text = text[:message.Footer(text)]
 	subject := withoutTags(m.Subject)
 	set := Set{Sender: xxh3.HashString(strings.ToLower(m.From.Address))}
@@ -66,8 +68,8 @@ func Of(m *message.Message, raw []byte) Set {
 			r.line(text[line.Content:line.End])
 		}
 	}
-	set.Bare = len(r.words) == inSubject
-	set.Manners = manners(m.From.Address, subject, r.counts, hadHTML && set.Bare)
+	set.Scrubbed = hadNotes && len(r.words) == inSubject
+	set.Manners = manners(m.From.Address, subject, r.counts, hadHTML && set.Scrubbed)
 	_, domain, _ := strings.Cut(strings.ToLower(m.From.Address), "@")
 	r.words = append(r.words, wordOf("from "+domain))
 	set.Words, set.Pitch, set.Flagged = slices.Clip(r.words), r.pitch, isFlagged(m.Subject, raw)
