@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -122,9 +121,8 @@ func (c pipermailClues) describe(f *Found) (name string) {
 			name = strings.ToLower(f.Title)
 		}
 	}
-	names := []string{name, f.Name, f.Title}
 	if c.message.data != nil {
-		f.Address = addressIn(c.message, names)
+		f.Address = pipermail.ListAddress(c.message.data, name, f.Name, f.Title)
 	}
 	if title, address := c.footer(cmp.Or(name, f.Name)); address != "" {
 		f.Title, f.Address = cmp.Or(f.Title, title), cmp.Or(f.Address, address)
@@ -137,20 +135,6 @@ func (c pipermailClues) describe(f *Found) (name string) {
 }
 
 func quoteName(name string) string { return regexp.QuoteMeta(strings.ToValidUTF8(name, "")) }
-
-// addressIn returns the address of the list with one of those names, if the page of one of its messages has it.
-func addressIn(p page, names []string) string {
-	_, links := p.parse()
-	// Without obscured addresses, this link is to the author, so the name must be the list's.
-	for _, l := range links {
-		if to, _ := url.PathUnescape(l.url.Opaque); l.url.Scheme == "mailto" && isAddress(to) {
-			if local, _, _ := strings.Cut(to, "@"); slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(local, name) }) {
-				return to
-			}
-		}
-	}
-	return ""
-}
 
 // footer returns the title and address in the list's footer, which replies quote.
 // Of several it takes the commonest.

@@ -65,11 +65,35 @@ func New(m *message.Message, raw []byte) *Copy {
 	return c
 }
 
-// Compare orders copies with the best first: the one that has lost least.
-func Compare(a, b *Copy) int {
-	return slices.Compare(a.losses(), b.losses())
+// Best returns, for each of copies, the place of the one to show for it: its own,
+// unless it is a damaged form of another. Of equally good copies the first wins.
+func Best(copies []*Copy) []int {
+	best, order, losses := make([]int, len(copies)), make([]int, len(copies)), make([][]int, len(copies))
+	for i, c := range copies {
+		best[i], order[i], losses[i] = i, i, c.losses()
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return slices.Compare(losses[i], losses[j]) })
+	for n, i := range order {
+		for _, k := range order[:n] {
+			if best[k] != k || best[i] != i {
+				continue
+			}
+			if copies[k].covers(copies[i]) {
+				best[i] = k
+			} else if copies[k].archiver != pipermail.NoArchiver && copies[i].covers(copies[k]) {
+				best[k] = i // it has a file that the better archiver's copy lacks
+			}
+		}
+	}
+	for i := range best {
+		for best[best[i]] != best[i] {
+			best[i] = best[best[i]]
+		}
+	}
+	return best
 }
 
+// losses measures what a copy has lost, the gravest first.
 func (c *Copy) losses() []int {
 	text := c.mail.From.Name + c.mail.Subject + c.texts[1]
 	wordless := 0
@@ -82,9 +106,9 @@ func (c *Copy) losses() []int {
 	}
 }
 
-// Covers reports whether other has nothing that c lacks, and lacks only what an
+// covers reports whether other has nothing that c lacks, and lacks only what an
 // archiver or a list takes away.
-func (c *Copy) Covers(other *Copy) bool {
+func (c *Copy) covers(other *Copy) bool {
 	r := reading{
 		reflowed:  c.archiver != other.archiver,
 		archived:  cmp.Or(c.archiver, other.archiver) != pipermail.NoArchiver,
@@ -109,7 +133,7 @@ func (c *Copy) hasHeadingOf(other *Copy, r reading) bool {
 	a, b := c.mail, other.mail
 	// Only a full header says who wrote a mail that the list sent in its own name.
 	sameAuthor := strings.EqualFold(a.From.Address, b.From.Address) || r.archived && strings.Contains(b.From.Name, " via ")
-	r.reflowed = true
+	r.reflowed, r.budget = true, budgetFor(a.Subject, b.Subject)
 	return sameAuthor && (r.equal(a.Topic(), b.Topic()) || r.archived && a.Topic() == "")
 }
 
@@ -133,8 +157,8 @@ func (c *Copy) hasFilesOf(other *Copy, r reading) bool {
 	return true
 }
 
-// maxMisses bounds the paragraphs that are tried in vain, each of which may be read to its end.
-const maxMisses = 10000
+// budgetFor allows two texts to be read several times over, as paragraphs are tried in vain.
+func budgetFor(a, b string) int { return 1024 + 16*(len(a)+len(b)) }
 
 // hasText reports whether text is own, but for the paragraphs that fall in its
 // gaps. Pipermail also shows attached text among the paragraphs.
@@ -145,25 +169,24 @@ func (c *Copy) hasText(text, own string, r reading) bool {
 			files = append(files, file.Text)
 		}
 	}
-	misses := 0
+	r.budget = budgetFor(text, own)
 	cutFile := func() bool {
 		for i, file := range files {
 			if rest, ok := r.cut(text, file); ok {
 				text, files = rest, files[i+1:]
 				return true
 			}
-			misses++
 		}
 		return false
 	}
 	for paragraph := range strings.SplitSeq(own, "\n\n") {
 		rest, ok := r.cut(text, paragraph)
-		for !ok && misses < maxMisses && cutFile() {
+		for !ok && cutFile() {
 			rest, ok = r.cut(text, paragraph)
 		}
 		if ok {
 			text = rest
-		} else if !strings.HasPrefix(strings.TrimLeft(text, " \t\n"), gap) {
+		} else if layout := text[:len(text)-len(r.skip(text))]; r.budget < 0 || !strings.Contains(layout, gap) {
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package likeness
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ const (
 	sent     = "Received: by example.org\nFrom: Mira <mira@example.org>\nSubject: Re: [kiln] Curve\n"
 	plain    = sent + "\n"
 	archived = "From: mira@example.org (Mira)\nSubject: [kiln] Curve\nMessage-ID: <a@example.org>\n\n"
+	page     = "X-Pipermail-Page: 000001.html\n" + archived
 	exported = "From: Mira <mira@example.org>\nTo: kiln@example.org\nSubject: Curve\nDate: 1 Mar 2024\nMessage-ID: <a@example.org>\nMIME-Version: 1.0\n" +
 		"Content-Type: multipart/mixed; boundary=\"===============1==\"\n\n--===============1==\n\n"
 	exportedHTML = "\n--===============1==\nContent-Type: text/html\nContent-Disposition: attachment; filename=\"attachment.html\"\n\n<p>Hot.\n--===============1==--\n"
@@ -36,6 +38,8 @@ func TestDamagedCopies(t *testing.T) {
 		"HTML note":        {archived + "Hot.\n", archived + "Hot.\n" + divider + htmlNote},
 		"lost file's note": {archived + "Hot.\n" + divider + fileNote, archived + "Hot.\n"},
 		"file":             {withFile(archived, "Hot.", "image/png", "\x01\x02"), archived + "Hot.\n" + divider + fileNote},
+		"page's file":      {withFile(page, "Hot.", "image/png", "\x01\x02"), archived + "Hot.\n" + divider + fileNote},
+		"page's markup":    {archived + "&lt;\n", page + "<\n"},
 		"scrubbed text":    {archived + "Hot.\n\nDry.\n", archived + textNote},
 		"letters":          {archived + "Michał, señor. 窯?\n", archived + "Micha??, señor. ??\n"},
 		"gateway":          {plain + "Michał\n", plain + "Micha?\n"},
@@ -55,8 +59,8 @@ func TestDamagedCopies(t *testing.T) {
 		"DMARC":            {plain + "Hot.\n", strings.Replace(archived, "mira@example.org (Mira)", "kiln@example.org (Mira via kiln)", 1) + "Hot.\n"},
 	} {
 		best, lesser := copyOf(pair[0]), copyOf(pair[1])
-		if Compare(best, lesser) >= 0 || !best.Covers(lesser) {
-			t.Errorf("%s: Compare gives %d, and Covers %v", name, Compare(best, lesser), best.Covers(lesser))
+		if got := slices.Concat(Best([]*Copy{best, lesser}), Best([]*Copy{lesser, best})); !slices.Equal(got, []int{0, 0, 1, 1}) {
+			t.Errorf("%s: in each order, the best are %v", name, got)
 		}
 	}
 }
@@ -76,9 +80,17 @@ func TestCopiesThatReallyDiffer(t *testing.T) {
 		"author":        {plain + "Hot.\n", strings.Replace(archived, "mira@", "ilse@", 1) + "Hot.\n"},
 		"subject":       {plain + "Hot.\n", strings.Replace(archived, "Curve", "Cones", 1) + "Hot.\n"},
 	} {
-		if a, b := copyOf(pair[0]), copyOf(pair[1]); a.Covers(b) || b.Covers(a) {
+		if a, b := copyOf(pair[0]), copyOf(pair[1]); a.covers(b) || b.covers(a) {
 			t.Errorf("%s: one covers the other", name)
 		}
+	}
+}
+
+func TestReadingIsBounded(t *testing.T) {
+	// Each paragraph would be tried against the whole run of letters.
+	own, text := strings.Repeat("ł!\n\n", 5000)+strings.Repeat("?", 5000), textNote+divider+strings.Repeat("?", 5000)
+	if copyOf(plain + own).covers(copyOf(archived + text)) {
+		t.Error("the texts were read to their ends")
 	}
 }
 
@@ -86,8 +98,8 @@ func FuzzCovers(f *testing.F) {
 	f.Add("Micha? at a\n\n> b\n"+divider+textNote, "Michał@a b")
 	f.Fuzz(func(t *testing.T, a, b string) {
 		c := copyOf(archived + a)
-		copyOf(plain + b).Covers(c)
-		if !c.Covers(c) {
+		copyOf(plain + b).covers(c)
+		if !c.covers(c) {
 			t.Error("a copy does not cover itself")
 		}
 	})

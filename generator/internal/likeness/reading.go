@@ -12,16 +12,20 @@ type reading struct {
 	reflowed  bool // spaces and quote marks, which flowed text and an mbox's escapes change
 	archived  bool // the number of "?" that stand for a letter
 	anyLetter bool // every letter outside ASCII
+	budget    int  // the bytes that may yet be read; texts that need more differ
 }
 
-func (r reading) equal(a, b string) bool {
+func (r *reading) equal(a, b string) bool {
 	rest, ok := r.cut(a, b)
 	return ok && r.skip(rest) == ""
 }
 
 // cut returns what follows prefix in text, if text starts with the same words.
-func (r reading) cut(text, prefix string) (rest string, ok bool) {
-	for r.skip(prefix) != "" {
+func (r *reading) cut(text, prefix string) (rest string, ok bool) {
+	for prefix = strings.TrimRight(prefix, r.layout()); prefix != ""; r.budget-- {
+		if r.budget < 0 {
+			return "", false
+		}
 		if text != "" && text[0] == prefix[0] && !isLetterOrLost(rune(text[0])) {
 			text, prefix = text[1:], prefix[1:]
 			continue
@@ -44,12 +48,19 @@ func (r reading) cut(text, prefix string) (rest string, ok bool) {
 	return text, true
 }
 
-// skip returns s without the layout that it starts with.
-func (r reading) skip(s string) string {
+// layout returns the characters that say nothing.
+func (r *reading) layout() string {
 	if r.reflowed {
-		return strings.TrimLeft(s, gap+"\n \t>")
+		return gap + "\n \t>"
 	}
-	return strings.TrimLeft(s, gap+"\n")
+	return gap + "\n"
+}
+
+// skip returns s without the layout that it starts with.
+func (r *reading) skip(s string) string {
+	rest := strings.TrimLeft(s, r.layout())
+	r.budget -= len(s) - len(rest)
+	return rest
 }
 
 func isLost(c rune) bool         { return c == '?' || c == utf8.RuneError }
@@ -57,8 +68,8 @@ func isLetterOrLost(c rune) bool { return c == '?' || c >= utf8.RuneSelf }
 
 // cutLetters cuts the run of "?" and of letters outside ASCII that s starts with.
 // The run ends with its paragraph.
-func (r reading) cutLetters(s string) (letters []rune, rest string) {
-	for rest = s; ; {
+func (r *reading) cutLetters(s string) (letters []rune, rest string) {
+	for rest = s; ; r.budget-- {
 		c, size := utf8.DecodeRuneInString(s)
 		if size == 0 || !isLetterOrLost(c) {
 			return letters, rest
@@ -70,14 +81,14 @@ func (r reading) cutLetters(s string) (letters []rune, rest string) {
 	}
 }
 
-func (r reading) sameLetters(a, b []rune) bool {
+func (r *reading) sameLetters(a, b []rune) bool {
 	// The tables of a charset differ in their dashes and quotation marks.
 	onlyMarks := r.reflowed && r.archived && !slices.ContainsFunc(slices.Concat(a, b), func(c rune) bool { return !unicode.IsPunct(c) })
 	return r.anyLetter || onlyMarks || r.spoilsTo(a, b) || r.spoilsTo(b, a)
 }
 
 // spoilsTo reports whether spoilt is good, or good with "?" for some of its letters.
-func (r reading) spoilsTo(good, spoilt []rune) bool {
+func (r *reading) spoilsTo(good, spoilt []rune) bool {
 	if slices.Equal(good, spoilt) {
 		return true
 	}

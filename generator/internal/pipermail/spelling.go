@@ -17,12 +17,13 @@ type place struct {
 	file                       string // whose diff the line is in, quoted or not
 }
 
-// maxContext bounds how much of a line is read on each side of a place.
-const maxContext = 300
+// maxContext bounds how much of a line is read on each side of a place, and
+// maxPlaces those in a text that is mended at all.
+const maxContext, maxPlaces = 300, 50000
 
 // restore returns text with the "@" put back wherever that is certain.
 func (s spelling) restore(text string) string {
-	if !strings.Contains(text, string(s)) {
+	if places := strings.Count(text, string(s)); places == 0 || places > maxPlaces {
 		return text
 	}
 	var out strings.Builder

@@ -101,23 +101,14 @@ func (m matcher) bestOf(rivals []int) ([]int, error) {
 	if known := m.cache.Get(key); known != nil {
 		return known.Best, nil
 	}
-	copies, order, best := make([]*likeness.Copy, len(rivals)), make([]int, len(rivals)), make([]int, len(rivals))
-	for n, i := range rivals {
+	copies := make([]*likeness.Copy, len(rivals))
+	for n, rival := range input.rivals {
 		var err error
-		if copies[n], err = m.read(m.Found[i].Key); err != nil {
+		if copies[n], err = m.read(rival); err != nil {
 			return nil, err
 		}
-		order[n] = n
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return likeness.Compare(copies[a], copies[b]) })
-	var kept []int
-	for _, n := range order {
-		if k := slices.IndexFunc(kept, func(k int) bool { return copies[k].Covers(copies[n]) }); k >= 0 {
-			best[n] = kept[k]
-		} else {
-			best[n], kept = n, append(kept, n)
-		}
-	}
+	best := likeness.Best(copies)
 	m.cache.Put(key, &Entry{Best: best})
 	return best, nil
 }

@@ -61,7 +61,7 @@ func (mail *Mail) rename(ids map[string]string) {
 			mail.Replaced = append(mail.Replaced, f.ID)
 			record := *f.Record // the cache has the one that was there
 			record.ID = id
-			f.Record, f.Lesser = &record, true
+			f.Record = &record
 		}
 		if len(f.References) == 1 && ids[f.References[0]] != "" { // a page gives no more
 			f.References = []string{renamed(f.References[0])}

@@ -138,8 +138,8 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, report progr
 		mail.Store.Close()
 		return Mail{Warnings: mail.Warnings}, err
 	}
-	mail.leaveOutBulk(s)
 	mail.readWebsites(s.Lists, bySource)
+	mail.leaveOutBulk(s)
 	return mail, nil
 }
 
