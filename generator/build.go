@@ -48,6 +48,9 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 		return result, err
 	}
 	defer func() { site.Close(ctx.Err() != nil) }()
+	if s, err = scan.FollowLinks(ctx, s); err != nil {
+		return result, err
+	}
 	scanCache, guessCache, jobCache := scan.LoadCache(s), guess.LoadCache(s), job.LoadCache(s.SiteCacheDir, site)
 
 	mail, err := scan.Sources(ctx, s, scanCache, c.Progress)

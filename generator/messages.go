@@ -45,6 +45,9 @@ func report(ctx context.Context, c Config, write func(settings.Settings, scan.Ma
 	}
 	tally := newTally(s)
 	defer func() { result = tally.result() }()
+	if s, err = scan.FollowLinks(ctx, s); err != nil {
+		return result, err
+	}
 	mail, err := scan.Sources(ctx, s, scan.NoCache(), c.Progress)
 	if tally.warnings.Merge(mail.Warnings); err != nil {
 		return result, err

@@ -1,5 +1,6 @@
 // Knows the addresses of Pipermail, HyperKitty and lore, and of a list's old names.
 // Package oldlink says what is entered in the table under data/old/.
+import { hyperKittyForm } from "./forms.js";
 import { decode, describeSite, fetchJSON, locateHash, newName } from "./locate.js";
 import { sha256 } from "./sha256.js";
 
@@ -56,7 +57,7 @@ export async function oldTarget(root, path) {
  * The hash in the path of a message or thread on HyperKitty, whatever the list.
  * @param {string} path
  */
-export const hyperKittyName = (path) => /(?:^|\/)(?:message|thread)\/([A-Z2-7]{32})(?:\/|$)/.exec(path)?.[1];
+export const hyperKittyName = (path) => hyperKittyForm.exec(path)?.[1];
 
 /**
  * Where a page of a list is now: one that lore has, or any under an old name.

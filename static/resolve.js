@@ -1,11 +1,9 @@
 // Works out which message an address names, for 404.html, the search box and anchors alike.
+import { anchorForm, hashForm, linkForm, openerForm, openerQueryForm, viewForm } from "./forms.js";
 import { decode, hashedFolder, locateHash, plainFolder } from "./locate.js";
 import { sha256 } from "./sha256.js";
 
 /** @import {Place} from "./locate.js" */
-
-/** What may follow an ID, on this site or on lore. There R and f are the message itself. */
-const view = /\/(?:([tT](?:\/flat)?(?:\/\d+)?)|(t\.mbox(?:\.gz)?|t\.atom|raw|series\.mbox\.gz|changes|\d[\d.]*-[\w.-]+)|[Rf])$/;
 
 /** How many slashes of its own an ID in a link to another host may have. */
 const MAX_SLASHES = 8;
@@ -22,7 +20,7 @@ const oldLinks = () => import("./oldlinks.js");
 function readings(rest) {
   const whole = rest.replace(/\/index\.html$/, "/");
   const bare = whole.replace(/\/$/, "");
-  const match = view.exec(bare);
+  const match = viewForm.exec(bare);
   /** @type {{id: string, thread?: string, file?: string}[]} */
   const ways = [{ id: bare }, { id: whole }];
   if (match) ways.unshift({ id: bare.slice(0, match.index), thread: match[1], file: match[2]?.replace(/\.mbox$/, ".mbox.gz") });
@@ -75,8 +73,8 @@ export async function resolve(root, path, fragment = "") {
  * @returns {Promise<{place?: Place, id?: string}>} the message, or else the ID that was not found
  */
 export async function resolveLink(root, link) {
-  const [, host, whole, query, fragment] = /^(?:\w+:\/\/)?([^/]*)\/?([^?#]*)\??([^#]*)(.*)$/.exec(link) ?? ["", "", "", "", ""];
-  const [path, anchor] = /(^|\/)all\/[\d-]+\/packed\/$/.test(whole) ? openerTarget(query, fragment) : [whole, fragment];
+  const [, host, whole, query, fragment] = linkForm.exec(link) ?? ["", "", "", "", ""];
+  const [path, anchor] = openerForm.test(whole) ? openerTarget(query, fragment) : [whole, fragment];
   const anchored = await locateAnchor(root, anchor);
   const segments = path.split("/");
   // The ID ends with the last segment that has an @, and may have slashes of its own.
@@ -103,7 +101,7 @@ export async function resolveLink(root, link) {
  * @returns {Promise<Place | null>}
  */
 export async function locateAnchor(root, fragment) {
-  const [, own, lore, hyperKitty] = /^#(?:m-([0-9a-f]{12})|[mre]([0-9a-f]{40})$|([A-Z2-7]{32})$)/.exec(fragment) ?? [];
+  const [, own, lore, hyperKitty] = anchorForm.exec(fragment) ?? [];
   if (own) return locateHash(root, own);
   return (lore ?? hyperKitty) ? (await oldLinks()).locateSHA1(root, lore ?? hyperKitty) : null;
 }
@@ -118,7 +116,7 @@ export function openerTarget(search, fragment) {
   // Some sites that pass a link on take its query for a form's, and encode it again.
   const query = search.split("&")[0];
   const target = query.includes("/") ? query : decode(query.replace(/=$/, ""));
-  const [, path, anchor] = /^(.*?)([mc]-[0-9a-f]{12}[\w-]*)?$/.exec(target) ?? ["", "", ""];
+  const [, path, anchor] = openerQueryForm.exec(target) ?? ["", "", ""];
   return [path, fragment || (anchor ? `#${anchor}` : "")];
 }
 
@@ -142,7 +140,7 @@ async function byOldPath(root, path) {
 }
 
 /** @param {string} name */
-const isHash = (name) => /^[0-9a-f]{32}$/.test(name);
+const isHash = (name) => hashForm.test(name);
 
 /**
  * @param {string} root

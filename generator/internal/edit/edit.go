@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/msglink"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/settings"
@@ -105,7 +106,7 @@ func (e *stage) resolve(sent *archive.Archive) {
 
 // namedMessages maps the entries that name a message to its ID.
 func namedMessages(entries []string, a *archive.Archive, found []scan.Found) map[string]string {
-	named, entriesFor := map[string]string{}, redact.Naming(entries)
+	named, entriesFor := map[string]string{}, msglink.NewSet(entries).Naming
 	try := func(name, id string) {
 		for _, entry := range entriesFor(name) {
 			if have := named[entry]; have == "" || id < have {

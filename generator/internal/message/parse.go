@@ -3,6 +3,7 @@ package message
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -115,7 +116,7 @@ func (p *parser) splitEntity(raw []byte) (e entity) {
 				e.arrival = usableTime(header.ParseDate(string(value[bytes.LastIndexByte(value, ';')+1:])))
 			}
 		case kind == header.NoArchive:
-			e.noArchive = e.noArchive || header.Token(header.Unfold(value)) == "yes"
+			e.noArchive = e.noArchive || meansYes(header.Unfold(value))
 		case kind == header.Archive:
 			e.noArchive = e.noArchive || header.Token(header.Unfold(value)) == "no"
 		case len(have) == 0:
@@ -215,5 +216,11 @@ func startsWithNoArchive(text string) bool {
 		return false
 	}
 	value, _, _ := strings.Cut(text[len(field):], "\n")
-	return strings.EqualFold(strings.TrimSpace(value), "yes")
+	return len(strings.Fields(value)) <= 1 && meansYes(value) // more words are prose about the field
+}
+
+// meansYes reads the value of X-No-Archive. Like Mailman, it takes the field
+// itself for the request, but it lets a plain "no" take that back.
+func meansYes(value string) bool {
+	return !slices.Contains([]string{"no", "n", "false", "0", "off", "non", "nein"}, strings.Trim(header.Token(value), `."!`))
 }

@@ -134,12 +134,17 @@ func TestMissingIDIsStable(t *testing.T) {
 
 func TestNoArchive(t *testing.T) {
 	for raw, want := range map[string]bool{
-		"x-no-archive: Yes\n\n":                   true,
-		"X-No-Archive: no\nX-No-Archive: yes\n\n": true,
-		"Archive: no\n\n":                         true,
-		"To: a@x\n\nX-No-Archive: yes\n":          true,
-		"X-No-Archive: no\nArchive: yes\n\n":      false,
-		"To: a@x\n\nUse\nX-No-Archive: yes\n":     false,
+		"X-No-Archive: true\n\n":                    true,
+		"X-No-Archive:\n\n":                         true,
+		"X-No-Archive: Yes, please\n\n":             true,
+		"X-No-Archive: False\n\n":                   false,
+		"To: a@x\n\nX-No-Archive: is what to use\n": false,
+		"x-no-archive: Yes\n\n":                     true,
+		"X-No-Archive: no\nX-No-Archive: yes\n\n":   true,
+		"Archive: no\n\n":                           true,
+		"To: a@x\n\nX-No-Archive: yes\n":            true,
+		"X-No-Archive: no\nArchive: yes\n\n":        false,
+		"To: a@x\n\nUse\nX-No-Archive: yes\n":       false,
 	} {
 		if parse(raw).NoArchive != want {
 			t.Errorf("%q: got %v", raw, !want)

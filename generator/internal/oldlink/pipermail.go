@@ -1,8 +1,6 @@
 package oldlink
 
 import (
-	"crypto/sha1" // Mailman names folders with it
-	"encoding/hex"
 	"path"
 	"slices"
 	"strings"
@@ -91,7 +89,7 @@ func (g *gatherer) addScrubbedParts(l oldList) {
 	}
 	byFolder := make(map[string][]*archive.Message, len(l.Messages))
 	for _, m := range l.Messages {
-		name := scrubbedFolder(m.ID)
+		name := pipermail.ScrubbedFolder(m.ID)
 		byFolder[name] = append(byFolder[name], m)
 	}
 	for _, folder := range folders {
@@ -113,12 +111,6 @@ func (g *gatherer) addScrubbedParts(l oldList) {
 			}
 		}
 	}
-}
-
-// scrubbedFolder is the name that Mailman gives the folder for a message's parts.
-func scrubbedFolder(id string) string {
-	sum := sha1.Sum([]byte("<" + id + ">"))
-	return hex.EncodeToString(sum[:2]) + hex.EncodeToString(sum[18:])
 }
 
 // nearest returns the message whose date is closest to a time, or nil if there is none.

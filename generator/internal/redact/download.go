@@ -49,6 +49,19 @@ func classify(name []byte) fieldClass {
 			return private
 		}
 	}
+	// Gmane and other gateways keep a field under a longer name.
+	for _, prefix := range []string{"x-", "original-", "orig-", "old-", "resent-", "gmane-"} {
+		if rest, renamed := bytes.CutPrefix(name, []byte(prefix)); renamed {
+			if class := classify(rest); class == private || class == delivery {
+				return class
+			}
+		}
+	}
+	for _, ending := range []string{"-approved", "-password", "-passwd"} {
+		if bytes.HasSuffix(name, []byte(ending)) {
+			return private
+		}
+	}
 	return optional
 }
 
@@ -87,6 +100,8 @@ func (g *Gate) Download(raw []byte) []byte {
 	subscriber := subscriber{raw: raw}
 	for _, f := range fields {
 		switch {
+		case f.fieldClass == essential && bytes.EqualFold(f.Name(), []byte("Sender")):
+			head = appendField(head, maskSender(f.Field))
 		case f.fieldClass == essential || f.fieldClass == signature:
 			head = appendField(head, f.Raw)
 		case f.fieldClass != optional:

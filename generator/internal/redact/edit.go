@@ -30,10 +30,6 @@ type Edit struct {
 	Parent       string // "" starts a thread
 }
 
-// Naming returns a function that tells which of some entries name the message
-// with an ID. The entries are as those of Remove.
-func Naming(entries []string) func(id string) []string { return newMessageSet(entries).matches }
-
 // WithoutEdits returns the part of p that holds for all mail alike. What the rest
 // does to a mail is its [Treatment].
 func (p Policy) WithoutEdits() Policy {

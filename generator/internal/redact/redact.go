@@ -15,6 +15,7 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/message/charset"
+	"github.com/threadpress/threadpress/generator/internal/msglink"
 )
 
 // hidden stands in for an address.
@@ -39,7 +40,7 @@ func (p Policy) HidesIDs() bool { return p.Addresses == "hide-ids" }
 type Gate struct {
 	hide, hideIDs, allHeaders bool
 	show, removeFrom          addressSet
-	remove                    messageSet
+	remove                    msglink.Set
 }
 
 // New returns the gate for p.
@@ -50,7 +51,7 @@ func New(p Policy) *Gate {
 		allHeaders: p.AllHeaders,
 		show:       newAddressSet(p.ShowAddresses),
 		removeFrom: newAddressSet(p.RemoveFrom),
-		remove:     newMessageSet(p.Remove),
+		remove:     msglink.NewSet(p.Remove),
 	}
 }
 
@@ -88,7 +89,10 @@ func (s addressSet) has(address string) bool { return s.appendMatches(nil, addre
 // Remove and RemoveFrom ask for that. There are none when only its sender did.
 // It must be called before [Gate.Hide].
 func (g *Gate) Removes(m *message.Message) (removed bool, entries []string) {
-	entries = g.removeFrom.appendMatches(g.remove.matches(m.ID), m.From.Address)
+	entries = g.removeFrom.appendMatches(g.remove.Naming(m.ID), m.From.Address)
+	for _, id := range m.FormerIDs {
+		entries = append(entries, g.remove.Naming(id)...)
+	}
 	return m.NoArchive || len(entries) > 0, entries
 }
 

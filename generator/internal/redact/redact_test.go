@@ -45,9 +45,17 @@ func TestRemovesByLink(t *testing.T) {
 		"https://example.org/id/" + hash + "/": true,
 		"https://example.org/all/top@example.org/t/2/#m-" + hash[:12]: true,
 		"all/top@example.org/t/#m-" + hash[:12] + "-L4":               true,
-		// These name a thread, and another message in it.
-		"all/" + id + "/t/":                false,
-		"id/" + hash + "/t/":               false,
+		"all/" + id + "/t/":   true,
+		"id/" + hash + "/t/":  true,
+		"kiln/" + id + "/":    true,
+		"kiln/" + id + "/raw": true,
+		"https://example.org/kiln/" + id + "/t/flat/2/index.html": true,
+		"Link: https://example.org/r/" + id + "/#reply.":          true,
+		"example.org/" + id + "/2-plan.pdf?x=1":                   true,
+		"https://example.org/all/%3CYa%2Fb+c@example.org%3E/T/#u": true,
+		"<kiln/" + id + ">":                     false,
+		"https://example.org/all/x/" + id + "/": false,
+		// This names another message in its thread.
 		"all/" + id + "/t/#m-0123456789ab": false,
 	} {
 		g := New(Policy{Remove: []string{entry}})

@@ -102,7 +102,7 @@ func (r *Renderer) Forwarder(f view.Forwarder, write Write) error {
 }
 
 // openerModules are what static/packed/opener.js imports, however indirectly.
-var openerModules = []string{"arrive.js", "resolve.js", "gzip.js", "locate.js", "sha256.js", "packed/pack.js", "packed/show.js"}
+var openerModules = []string{"arrive.js", "resolve.js", "forms.js", "gzip.js", "locate.js", "sha256.js", "packed/pack.js", "packed/show.js"}
 
 // Opener writes the page through which links lead to a month's packed threads.
 func (r *Renderer) Opener(o view.Opener, write Write) error {

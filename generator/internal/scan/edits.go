@@ -157,7 +157,7 @@ func (mail *Mail) Treat(ctx context.Context, treatments []*redact.Treatment, peo
 
 // decodeEdited returns the entry of a mail after its treatment. It is empty if that changes nothing.
 func (s *Store) decodeEdited(at location) (*Entry, error) {
-	raw, err := s.sources.Read(at.Locator, nil)
+	raw, _, err := s.read(at, nil)
 	if err != nil {
 		return nil, err
 	}

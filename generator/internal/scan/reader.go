@@ -47,6 +47,7 @@ type location struct {
 	source.Locator
 	arrival   int64
 	list      int32
+	personal  bool       // its list may have written something in it for one subscriber
 	treatment *treatment // nil unless an edit changes the mail
 }
 
@@ -68,26 +69,44 @@ type readBuffer [256 << 10]byte
 // processor's cache is the cheapest place for it.
 var readBuffers = sync.Pool{New: func() any { return new(readBuffer) }}
 
+// read returns a mail's bytes less what was written for one subscriber, and whether there was any.
+func (s *Store) read(at location, buffer []byte) (raw []byte, personal bool, err error) {
+	if raw, err = s.sources.Read(at.Locator, buffer); err != nil || !at.personal {
+		return raw, false, err
+	}
+	if impersonal := redact.Impersonal(raw); impersonal != nil {
+		return impersonal, true, nil
+	}
+	return raw, false, nil
+}
+
+// An origin says how a copy came to be what it is.
+type origin struct {
+	archiver pipermail.Archiver
+	personal bool
+}
+
 // parse decodes a mail as it was sent, and makes its download if asked.
 func (s *Store) parse(at location, withDownload bool) (m *message.Message, download []byte, err error) {
 	m, download, _, err = s.parseCopy(at, withDownload)
 	return m, download, err
 }
 
-// parseCopy is parse that also tells which archiver wrote the mail.
-func (s *Store) parseCopy(at location, withDownload bool) (m *message.Message, download []byte, by pipermail.Archiver, err error) {
+// parseCopy is parse that also tells the copy's origin.
+func (s *Store) parseCopy(at location, withDownload bool) (m *message.Message, download []byte, by origin, err error) {
 	buffer := readBuffers.Get().(*readBuffer)
 	defer readBuffers.Put(buffer)
-	raw, err := s.sources.Read(at.Locator, buffer[:0])
+	raw, personal, err := s.read(at, buffer[:0])
 	if err != nil {
 		return nil, nil, by, err
 	}
+	by = origin{pipermail.ArchiverOf(raw), personal}
 	if at.treatment != nil {
 		edited := s.download(at, raw)
 		if withDownload {
 			download = edited
 		}
-		return s.parseEdited(at, edited), download, pipermail.ArchiverOf(raw), nil
+		return s.parseEdited(at, edited), download, by, nil
 	}
 	m = message.Parse(raw, message.Options{Charset: s.charsets[at.list], Arrival: timeOf(at.arrival)})
 	if withDownload {
@@ -98,7 +117,7 @@ func (s *Store) parseCopy(at location, withDownload bool) (m *message.Message, d
 			m.Attachments[i].Data = bytes.Clone(a.Data)
 		}
 	}
-	return m, download, pipermail.ArchiverOf(raw), nil
+	return m, download, by, nil
 }
 
 type reader struct {
@@ -142,7 +161,7 @@ func (r reader) Download(ref Ref) ([]byte, error) {
 	}
 	buffer := readBuffers.Get().(*readBuffer)
 	defer readBuffers.Put(buffer)
-	raw, err := r.store.sources.Read(at.Locator, buffer[:0])
+	raw, _, err := r.store.read(at, buffer[:0])
 	if err != nil {
 		return nil, err
 	}

@@ -67,6 +67,7 @@ type Entry struct {
 	Kinship
 	Problems []message.Problem
 	Removers []string        // the entries and patterns of the configuration that match it
+	Personal bool            // its list wrote something in it for one subscriber
 	LeftOut  bool            // it lacks its list's List-Id, and Record has only its ID
 	Outcome  *redact.Outcome // of the treatment that changed it
 	Best     []int           // alone in an entry that keeps the result of comparing copies

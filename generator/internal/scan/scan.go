@@ -156,7 +156,7 @@ func (mail *Mail) split(ctx context.Context, list int32, path string, queue chan
 		}
 	}
 	err = mail.entries(ctx, list, path, func(e source.Entry, form digest.Form) error {
-		batch = append(slices.Grow(batch, batchSize-len(batch)), item{location: location{Locator: e.Locator, arrival: secondsOf(e.Arrival), list: list}, entryKey: e.Key, lostPrefix: e.LostPrefix, form: form})
+		batch = append(slices.Grow(batch, batchSize-len(batch)), item{location: location{Locator: e.Locator, arrival: secondsOf(e.Arrival), list: list, personal: true}, entryKey: e.Key, lostPrefix: e.LostPrefix, form: form})
 		if len(batch) == batchSize {
 			return flush()
 		}
@@ -184,14 +184,14 @@ func (s *Store) decode(ctx context.Context, batch []item, cache *state.Table[Ent
 		if it.entry = cache.Get(it.key); it.entry != nil {
 			continue
 		}
-		m, download, archiver, err := s.parseCopy(it.location, s.measures)
+		m, download, origin, err := s.parseCopy(it.location, s.measures)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
 		if it.entry, err = s.filter(it.location, sift(newEntry(m, s.gate, recent), m, s.sieves[it.list])); err != nil {
 			return err
 		}
-		it.entry.Record.Archiver = archiver
+		it.entry.Record.Archiver, it.entry.Personal = origin.archiver, origin.personal
 		if s.measures && !it.entry.LeftOut && !it.entry.Record.Removed {
 			it.entry.Record.Sizes = measure(m, download)
 		}
@@ -242,7 +242,7 @@ func (mail *Mail) add(it item) {
 	record := it.entry.Record
 	mail.Found = append(mail.Found, Found{Record: record, Key: it.key, Kinship: it.entry.Kinship, List: it.list, Time: record.Date, LostPrefix: it.lostPrefix})
 	if !record.Removed {
-		mail.Store.locations[it.key] = location{Locator: it.Locator, arrival: record.Arrival, list: it.list}
+		mail.Store.locations[it.key] = location{Locator: it.Locator, arrival: record.Arrival, list: it.list, personal: it.entry.Personal}
 	} else {
 		mail.withheld[it.key] = it.location
 	}

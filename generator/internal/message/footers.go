@@ -1,0 +1,42 @@
+package message
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/threadpress/threadpress/generator/internal/message/header"
+)
+
+// footerBytes is how far from the end of a text a list's footer may start.
+const footerBytes = 2000
+
+// RewriteEndings returns an undecoded body with the last lines of each text part
+// passed through change, less quotes and the lines of a diff. underRule says that
+// the line is below the last rule or signature mark, where lists put their footers.
+// The other arguments are as for [HidePassword]. What change leaves alone keeps its bytes.
+func RewriteEndings(contentType, encoding, body []byte, change func(line []byte, underRule bool) []byte) []byte {
+	e := entity{encoding: header.Token(header.Unfold(encoding)), body: body}
+	e.fields[header.ContentType] = contentType
+	return rewriteText(&e, 0, func(text []byte) []byte {
+		start := bytes.LastIndexByte(text[:max(len(text)-footerBytes, 0)], '\n') + 1
+		lines := slices.Collect(bytes.Lines(text[start:]))
+		rule, changed := len(lines), false
+		for i, line := range lines {
+			if isRule(string(bytes.TrimRight(line, "\r\n"))) {
+				rule = i
+			} else if bytes.HasPrefix(line, []byte("@@ ")) || bytes.HasPrefix(line, []byte("diff ")) {
+				rule = len(lines)
+			}
+		}
+		for i, line := range lines {
+			if line[0] != '>' && (i > rule || line[0] != '+' && line[0] != '-' && line[0] != ' ') {
+				lines[i] = change(line, i > rule)
+				changed = changed || !bytes.Equal(lines[i], line)
+			}
+		}
+		if !changed {
+			return text
+		}
+		return slices.Concat(text[:start], bytes.Join(lines, nil))
+	})
+}
