@@ -121,6 +121,9 @@ func (a *Archive) Mentioned(mention uint64) *Message { return a.byMention[mentio
 // Ref names a copy for a [scan.Reader].
 func (a *Archive) Ref(c *Copy) scan.Ref {
 	ref := scan.Ref{Key: c.Key}
+	if c.Senders != nil {
+		ref.Senders = *c.Senders
+	}
 	for _, mention := range c.Mentions {
 		if a.byMention[mention] != nil {
 			ref.Held = append(ref.Held, mention)

@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/message"
-	"github.com/threadpress/threadpress/generator/internal/message/charset"
 	"github.com/threadpress/threadpress/generator/internal/msglink"
 )
 
@@ -41,6 +40,9 @@ type Gate struct {
 	hide, hideIDs, allHeaders bool
 	show, removeFrom          addressSet
 	remove                    msglink.Set
+
+	senders Senders    // of the one mail that the gate is for
+	note    func(Head) // if set, hiding only looks
 }
 
 // New returns the gate for p.
@@ -110,7 +112,7 @@ func (g *Gate) Hide(m *message.Message, isKnownID func(id string) bool) {
 			return id == m.ID || slices.Contains(m.References, id) || archived != nil && archived(id)
 		}
 	}
-	g.hideMailbox(&m.From)
+	g.hideSender(&m.From)
 	for _, list := range [][]message.Address{m.To, m.Cc, m.ReplyTo} {
 		for i := range list {
 			g.hideMailbox(&list[i])
@@ -128,48 +130,6 @@ func (g *Gate) Hide(m *message.Message, isKnownID func(id string) bool) {
 		m.Problems[i].Detail = g.Text(m.Problems[i].Detail)
 	}
 }
-
-func (g *Gate) hideMailbox(a *message.Address) {
-	a.Name = g.Text(a.Name)
-	if a.Address == "" || g.show.has(a.Address) {
-		return
-	}
-	if strings.Contains(a.Address, "@") { // even one too odd to be found in text
-		a.Name = strings.ReplaceAll(a.Name, a.Address, hidden)
-	}
-	a.Address = hidden
-}
-
-func (g *Gate) hideAttachment(a *message.Attachment, isKnownID func(string) bool) {
-	// Put back the extension, which would pass for the end of a domain.
-	if name := g.hideText(a.Name, isKnownID); name != a.Name {
-		if dot := strings.LastIndexByte(a.Name, '.'); dot > 0 && strings.HasSuffix(name, hidden) && !isPublic(a.Name) {
-			name += a.Name[dot:]
-		}
-		a.Name = name
-	}
-	text := a.Text
-	switch {
-	case a.MediaType == "message/rfc822" || strings.HasSuffix(strings.ToLower(a.Name), ".eml") && text != "":
-		// Mail keeps addresses under encodings of its own, so only its text is given.
-		m := message.Parse(a.Data, message.Options{})
-		text, a.Data = m.Heading()+"\n"+m.Text, nil
-	case strings.Contains(a.MediaType, "vcard") || a.MediaType == "text/calendar" || strings.HasPrefix(text, "BEGIN:V"):
-		text = unfoldCard.Replace(text)
-	case text == "" && strings.HasPrefix(a.MediaType, "text/"):
-		text, _ = charset.Decode(a.Data, "", "")
-	}
-	// A file that had an address becomes UTF-8; any other keeps its bytes.
-	if clean := g.hideText(text, isKnownID); clean != text || a.Data == nil {
-		a.Data = []byte(clean)
-		if a.Text != "" {
-			a.Text = clean
-		}
-	}
-}
-
-// unfoldCard joins the lines of a vCard or calendar, which break anywhere.
-var unfoldCard = strings.NewReplacer("\n ", "", "\n\t", "", "=\n", "", "=40", "@")
 
 // Text returns s with its addresses hidden, if the policy hides them.
 func (g *Gate) Text(s string) string {

@@ -171,7 +171,7 @@ func FuzzText(f *testing.F) {
 
 func BenchmarkText(b *testing.B) {
 	g := New(Policy{Addresses: "hide"})
-	for _, unit := range []string{"Mira <mira@example.org> wrote about ramp.c.\n", "a..", "@", "a@", "%40", "a at a."} {
+	for _, unit := range []string{"Mira <mira@example.org> wrote about ramp.c.\n", "a..", "@", "a@", "%40", "a at a.", "a@\n", "ab.cd.", "a en\n> > > b."} {
 		b.Run(unit[:min(len(unit), 7)], func(b *testing.B) {
 			text := strings.Repeat(unit, 1<<20/len(unit))
 			b.SetBytes(int64(len(text)))

@@ -1,18 +1,28 @@
 package redact
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Pipermail writes "user at host", in the list's language, wherever it finds an
 // address, and replies quote that. People and HTML have spellings of their own.
 var spellings = []string{
 	"&#64;", "&#064;", "&#x40;", "&commat;", "＠", " @ ",
 	" [at] ", "[at]", " (at) ", "(at)", " [AT] ", "[AT]", " (AT) ", "(AT)",
+	"(a)", " (a) ", "{at}", " {at} ", "<at>", " <at> ", "_at_", " _at_ ", "(@)", "[@]",
 	" at ", " AT ", " en ", " a ", " à ", " em ", " op ", " w ", " på ", " na ", " bei ", " chez ", " arroba ", " на ", " в ", " στο ",
 }
 
+// Code has these spellings too, as in "if(a)x.name" and "width=40em.x".
+var (
+	doubtfulSpellings = map[string]bool{"(a)": true, " (a) ": true, "=40": true, `\@`: true, "@@": true, "_at_": true}
+	keywords          = wordSet("if for while switch sizeof return")
+)
+
 // spelledAt returns the length of the spelling of "@" that ends s, or 0.
 func spelledAt(s string) int {
-	if s != "" && strings.IndexByte(" ;])\xa0", s[len(s)-1]) >= 0 {
+	if s != "" && strings.IndexByte(" ;])}>_\xa0", s[len(s)-1]) >= 0 {
 		for _, spelling := range spellings {
 			if strings.HasSuffix(s, spelling) {
 				return len(spelling)
@@ -35,6 +45,9 @@ func (c candidate) isSpelledAddress(s, word string) bool {
 	if len(after) > 1 && (after[0] == '/' || after[0] == ':' && '0' <= after[1] && after[1] <= '9') {
 		return false // a link, or a file and line
 	}
+	if c.isFunction(s) {
+		return false
+	}
 	if strings.ContainsAny(local, "._+0123456789") || strings.HasSuffix(s[:c.start], "mailto:") {
 		return true
 	}
@@ -45,6 +58,26 @@ func (c candidate) isSpelledAddress(s, word string) bool {
 	lead := strings.TrimRight(s[max(0, c.start-8):c.start], " >")
 	return lead == "" || strings.HasSuffix(lead, "\n") || strings.HasSuffix(lead, ":") || strings.HasSuffix(lead, ",") || strings.HasPrefix(after, " (")
 }
+
+// isFunction tells "Error en plot.new()" from "mira en example.es(Mira)".
+func (c candidate) isFunction(s string) bool {
+	domain, after := s[c.domain:c.end], s[c.end:]
+	switch {
+	case !strings.HasPrefix(after, "(") || traditionalEndings[strings.ToLower(domain[strings.LastIndexByte(domain, '.')+1:])]:
+		return false
+	case complaints[strings.ToLower(s[c.start:c.at])] || strings.HasPrefix(after, "()"):
+		return true
+	}
+	return isCall(after) && !strings.ContainsAny(s[c.start:c.at], "._+0123456789")
+}
+
+// arguments matches the start of brackets that hold code, and not a name or a remark.
+var arguments = regexp.MustCompile(`^\((?:\)|\pL[,)]|["']|[\w.]{1,40} ?[=$(\[~])`)
+
+func isCall(after string) bool { return strings.HasPrefix(after, "(") && arguments.MatchString(after) }
+
+// complaints holds the words with which programs say where they failed.
+var complaints = wordSet("error errores warning aviso avisos advertencia erro erreur errore fehler fout fails failed falla fallo")
 
 // wordsBeforeAt holds words that come before "at" or "en" and a site's or file's name.
 var wordsBeforeAt = wordSet(`look looks looked looking available found hosted is are was were be it them this that one here there

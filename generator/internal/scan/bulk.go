@@ -35,7 +35,7 @@ func sift(entry *Entry, m *message.Message, sieve redact.Sieve) *Entry {
 
 // withheld returns what a removed mail keeps of r.
 func (r *Record) withheld() *Record {
-	return &Record{ID: r.ID, Date: r.Date, Digest: r.Digest, Archiver: r.Archiver, Removed: true}
+	return &Record{ID: r.ID, Date: r.Date, Digest: r.Digest, Archiver: r.Archiver, Clues: r.Clues, Removed: true}
 }
 
 // warnOfUnmatched warns of each removal that is not among matched.

@@ -148,6 +148,9 @@ func (mail *Mail) Treat(ctx context.Context, treatments []*redact.Treatment, peo
 		record.ID, record.Date, record.Arrival, record.Author, record.Digest, record.Archiver = f.ID, f.Date, f.Arrival, f.Author, f.Digest, f.Archiver
 		mail.Store.locations[keys[i]], replaced = treated(i), append(replaced, f.Key)
 		f.Record, f.Key = &record, keys[i]
+		if err := mail.applyRoster(f); err != nil {
+			return nil, err
+		}
 	}
 	for _, key := range replaced {
 		delete(mail.Store.locations, key)

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"context"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -54,7 +53,7 @@ func (s *Store) AttachedFiles(ctx context.Context, copies []Ref) (files []Attach
 		for i, a := range m.Attachments {
 			sums[i] = xxh3.Hash(a.Data)
 		}
-		s.gate.Hide(m, func(id string) bool { return slices.Contains(ref.Held, Mention(id)) })
+		s.hide(m, ref)
 		for i, a := range m.Attachments {
 			if number++; a.Dropped {
 				continue

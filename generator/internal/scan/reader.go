@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/threadpress/threadpress/generator/internal/message"
@@ -20,6 +19,8 @@ type Ref struct {
 	// Held has those of the mail's Mentions that name a published message.
 	// Hiding addresses must not take them for addresses.
 	Held []uint64
+	// Senders is what hiding needs to know of the archive's senders.
+	Senders redact.Senders
 }
 
 // A Reader reads mail again, as it may be published. It is for one goroutine.
@@ -146,7 +147,7 @@ func (r reader) read(ref Ref, withDownload bool) (m *message.Message, download [
 		return nil, nil, err
 	}
 	if m, download, err = r.store.parse(at, withDownload); err == nil {
-		r.store.gate.Hide(m, func(id string) bool { return slices.Contains(ref.Held, Mention(id)) })
+		r.store.hide(m, ref)
 	}
 	return m, download, err
 }

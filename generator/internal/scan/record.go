@@ -19,7 +19,7 @@ import (
 type Key = state.Key
 
 // A Record is what is kept of one mail, after the privacy gate. A removed mail
-// keeps only ID, Date, Digest and Archiver.
+// keeps only ID, Date, Digest, Archiver and Clues.
 type Record struct {
 	ID          string
 	Subject     string
@@ -40,6 +40,8 @@ type Record struct {
 	Forbidden   bool               // it is Sifted, and the gate removes it from every list too
 	Archiver    pipermail.Archiver // that wrote this copy, if any
 	Edits       Edits
+	Clues       *Clues
+	Senders     *redact.Senders // for its Ref; nil if hiding needs none
 }
 
 // Edits counts the entries of the configuration that changed a mail: the phrases
@@ -84,7 +86,8 @@ func newEntry(m *message.Message, gate *redact.Gate, recent *interner) *Entry {
 	for i, id := range m.References {
 		entry.References[i] = recent.keep(id)
 	}
-	if record.Removed, entry.Removers = gate.Removes(m); record.Removed {
+	record.Removed, entry.Removers = gate.Removes(m)
+	if record.Clues = cluesOf(m, gate, record.Removed); record.Removed {
 		return entry
 	}
 	for _, p := range m.Problems {

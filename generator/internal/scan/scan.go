@@ -42,6 +42,7 @@ type Mail struct {
 	// Store reads the mail again. It must be closed.
 	Store *Store
 
+	roster    roster              // empty unless addresses are hidden
 	listed    map[string]bool     // the IDs that remove_file names
 	idByEntry map[[16]byte]string // by source.Entry.Key, for lists with old Pipermail links
 	withheld  map[Key]location    // of removed mail, which Store cannot read
@@ -140,6 +141,10 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, report progr
 	}
 	mail.readWebsites(s.Lists, bySource)
 	mail.leaveOutBulk(s)
+	if err := mail.applySenders(ctx); err != nil {
+		mail.Store.Close()
+		return Mail{Warnings: mail.Warnings}, err
+	}
 	return mail, nil
 }
 
