@@ -13,12 +13,16 @@ const footerBytes = 2000
 // RewriteEndings returns an undecoded body with the last lines of each text part
 // passed through change, less quotes and the lines of a diff. underRule says that
 // the line is below the last rule or signature mark, where lists put their footers.
+// Only an ending for which isWanted holds is looked into.
 // The other arguments are as for [HidePassword]. What change leaves alone keeps its bytes.
-func RewriteEndings(contentType, encoding, body []byte, change func(line []byte, underRule bool) []byte) []byte {
+func RewriteEndings(contentType, encoding, body []byte, isWanted func(ending []byte) bool, change func(line []byte, underRule bool) []byte) []byte {
 	e := entity{encoding: header.Token(header.Unfold(encoding)), body: body}
 	e.fields[header.ContentType] = contentType
 	return rewriteText(&e, 0, func(text []byte) []byte {
 		start := bytes.LastIndexByte(text[:max(len(text)-footerBytes, 0)], '\n') + 1
+		if !isWanted(text[start:]) {
+			return text
+		}
 		lines := slices.Collect(bytes.Lines(text[start:]))
 		rule, changed := len(lines), false
 		for i, line := range lines {

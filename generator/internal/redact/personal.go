@@ -79,7 +79,7 @@ func Impersonal(raw []byte) []byte {
 		return nil
 	}
 	head := raw[:len(raw)-len(d.body)]
-	body := message.RewriteEndings(d.value(header.ContentType), d.value(header.ContentTransferEncoding), d.body, d.footerMask())
+	body := message.RewriteEndings(d.value(header.ContentType), d.value(header.ContentTransferEncoding), d.body, d.mayBePersonal, d.footerMask())
 	to := addressesIn(d.value(header.To))
 	isPersonal := len(to) == 1 && slices.ContainsFunc(d.subscribers, func(address string) bool { return strings.EqualFold(address, to[0]) })
 	if !isPersonal && bytes.Equal(body, d.body) {
@@ -97,6 +97,14 @@ func Impersonal(raw []byte) []byte {
 		head = append([]byte("Message-ID: <"+m.ID+">\n"), head...)
 	}
 	return slices.Concat(head, body)
+}
+
+// mayBePersonal is the quick test that nearly every ending fails.
+func (d *deliveredCopy) mayBePersonal(ending []byte) bool {
+	return bytes.Contains(ending, []byte("/options/")) || slices.ContainsFunc(d.subscribers, func(address string) bool {
+		domain := address[strings.LastIndexByte(address, '@')+1:]
+		return bytes.Contains(ending, []byte(domain)) || bytes.Contains(ending, []byte(strings.ToLower(domain)))
+	})
 }
 
 // footerMask returns a function that takes the subscriber out of a line near the end of a text.

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,9 +42,9 @@ func spellingsOf(addresses []string) []string {
 			spelled := strings.Replace(address, "@", at, 1)
 			spellings = append(spellings, spelled, strings.ToLower(spelled))
 		}
-		spellings = append(spellings, strings.NewReplacer("@", "%40", "+", "%2B").Replace(address))
+		spellings = append(spellings, url.QueryEscape(address))
 	}
-	return spellings
+	return slices.Compact(spellings)
 }
 
 // bounceAddress matches a list's return address that has the subscriber's in it (VERP):
@@ -63,6 +64,9 @@ func bouncedTo(value []byte) string {
 
 // maskSender returns a Sender field, less any subscriber's address in it.
 func maskSender(f header.Field) []byte {
+	if bytes.IndexByte(f.Raw, '=') < 0 {
+		return f.Raw
+	}
 	if at := bounceAddress.FindSubmatchIndex(f.Raw); at != nil {
 		return slices.Concat(f.Raw[:at[2]], []byte("hidden"), f.Raw[at[5]:])
 	}
