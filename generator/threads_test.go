@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +29,7 @@ func oldMail(text string) string {
 
 // asPipermail writes posts as Pipermail's text has them.
 func asPipermail(posts ...post) string {
-	return strings.ReplaceAll(mboxOf(posts...), "From x@example.org ", "From x at example.org ")
+	return regexp.MustCompile(`From: (\w+) <(\w+)@example.org>\nTo: .*\n`).ReplaceAllString(mboxOf(posts...), "From: $2 at example.org ($1)\n")
 }
 
 // parents spells each reply's parent, as "reply<parent".

@@ -78,20 +78,13 @@ type candidate struct {
 	unplaced bool // no copy of it has reply headers
 }
 
-func (c candidate) damage() int {
-	if c.LostPrefix {
-		return 1
-	}
-	return 0
-}
-
 // candidates returns, list by list and oldest first, the dated messages that share
 // a subject or Outlook's conversation with a reply that has no headers.
 func candidates(lists []settings.List, found []scan.Found) [][]candidate {
 	unplaced, subjects, conversations := map[string]bool{}, map[uint64]bool{}, map[string]bool{}
 	for i := range found {
 		f := &found[i]
-		if len(f.References) == 0 && !f.Removed && !lists[f.List].HeadersOnly && (f.Gist.IsReply || f.LostPrefix || len(f.ThreadIndex) > indexStart) {
+		if len(f.References) == 0 && !f.Removed && !lists[f.List].HeadersOnly && (f.Gist.IsReply || f.Archiver.IsPipermail() || len(f.ThreadIndex) > indexStart) {
 			unplaced[f.ID], subjects[f.Gist.Hash] = true, true
 			if f.ThreadIndex != "" {
 				conversations[f.ThreadIndex[:indexStart]] = true
@@ -114,7 +107,7 @@ func candidates(lists []settings.List, found []scan.Found) [][]candidate {
 	for list, mails := range byList {
 		// Of a message's copies, an archiver's has lost the prefix and the index.
 		slices.SortFunc(mails, func(a, b candidate) int {
-			return cmp.Or(strings.Compare(a.ID, b.ID), cmp.Compare(a.damage(), b.damage()), cmp.Compare(len(b.ThreadIndex), len(a.ThreadIndex)), cmp.Compare(len(b.Subject), len(a.Subject)), bytes.Compare(a.Key[:], b.Key[:]))
+			return cmp.Or(strings.Compare(a.ID, b.ID), cmp.Compare(a.Archiver, b.Archiver), cmp.Compare(len(b.ThreadIndex), len(a.ThreadIndex)), cmp.Compare(len(b.Subject), len(a.Subject)), bytes.Compare(a.Key[:], b.Key[:]))
 		})
 		mails = slices.CompactFunc(mails, func(a, b candidate) bool { return a.ID == b.ID })
 		for i := range mails {

@@ -53,10 +53,9 @@ type Found struct {
 	*Record
 	Key Key
 	Kinship
-	List       int32 // index of the list whose source holds it
-	Time       int64 // Date or, when the mail has none, its neighbour's
-	LostPrefix bool  // Pipermail has taken any "Re:" from the subject
-	Lesser     bool  // it is a damaged form of another copy, whose Digest it has taken
+	List   int32 // index of the list whose source holds it
+	Time   int64 // Date or, when the mail has none, its neighbour's
+	Lesser bool  // it is a damaged form of another copy, whose Digest it has taken
 }
 
 // A Cache waits for the entries that earlier scans made.
@@ -83,7 +82,6 @@ const batchSize = 64
 type item struct {
 	location
 	key, entryKey Key
-	lostPrefix    bool
 	form          digest.Form
 	entry         *Entry // set by a worker
 }
@@ -161,7 +159,7 @@ func (mail *Mail) split(ctx context.Context, list int32, path string, queue chan
 		}
 	}
 	err = mail.entries(ctx, list, path, func(e source.Entry, form digest.Form) error {
-		batch = append(slices.Grow(batch, batchSize-len(batch)), item{location: location{Locator: e.Locator, arrival: secondsOf(e.Arrival), list: list, personal: true}, entryKey: e.Key, lostPrefix: e.LostPrefix, form: form})
+		batch = append(slices.Grow(batch, batchSize-len(batch)), item{location: location{Locator: e.Locator, arrival: secondsOf(e.Arrival), list: list, personal: true}, entryKey: e.Key, form: form})
 		if len(batch) == batchSize {
 			return flush()
 		}
@@ -245,7 +243,7 @@ func (mail *Mail) collect(s settings.Settings, bySource [][][]item) error {
 
 func (mail *Mail) add(it item) {
 	record := it.entry.Record
-	mail.Found = append(mail.Found, Found{Record: record, Key: it.key, Kinship: it.entry.Kinship, List: it.list, Time: record.Date, LostPrefix: it.lostPrefix})
+	mail.Found = append(mail.Found, Found{Record: record, Key: it.key, Kinship: it.entry.Kinship, List: it.list, Time: record.Date})
 	if !record.Removed {
 		mail.Store.locations[it.key] = location{Locator: it.Locator, arrival: record.Arrival, list: it.list, personal: it.entry.Personal}
 	} else {

@@ -212,7 +212,7 @@ func (s *scan) span(name string, e extent, p fileContext, origin uint32, span mb
 		s.old.index.Add(p.volume, entry.Key, span.Data, span.Arrival)
 		s.old.files.addMail(p.volume, entry.Key, span.Data)
 	}
-	entry.Arrival, entry.LostPrefix = span.Arrival, f&obscured != 0
+	entry.Arrival = span.Arrival
 	s.addText(p.volume, textMail{entry, stored})
 	return s.emit(entry)
 }

@@ -134,7 +134,6 @@ func (s *scan) readPages(v *pagedVolume, attachments *node) error {
 			s.old.index.AddPage(v.name, entry.Key, html, msg)
 			s.old.files.addMail(v.name, entry.Key, msg)
 		}
-		entry.LostPrefix = true
 		return s.emit(entry)
 	})
 }

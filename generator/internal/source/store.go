@@ -40,8 +40,6 @@ type Entry struct {
 	Key     [16]byte // equal keys mean equal bytes from Read, in any run
 	Locator Locator
 	Arrival time.Time // from the mbox separator; zero when absent or a dummy
-	// LostPrefix says that Pipermail has taken any "Re:" from the subject.
-	LostPrefix bool
 }
 
 // A Warning tells of mail that may have been left out.
