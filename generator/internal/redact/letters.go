@@ -71,7 +71,8 @@ func (l *letters) placed() *letters {
 func (l *letters) read() {
 	text, how, withPlaces := l.text, l.reading, l.places != nil
 	before, tagEnd := spaced, 0
-	for i, size := 0, 0; i < len(text); i += size {
+	var size int
+	for i := 0; i < len(text); i += size {
 		if c := asciiLetters[text[i]]; c != 0 {
 			if l.folded = append(l.folded, c); withPlaces {
 				l.places = append(l.places, place{int32(i), int32(i + 1), before})
