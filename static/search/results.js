@@ -110,7 +110,9 @@ export class Results {
     const article = (await page).getElementById(row.anchor);
     if (!article) throw new Error(`${row.page} lacks ${row.anchor}`);
     for (const others of article.querySelectorAll(".b blockquote, .b .c")) others.replaceWith(" ");
-    return Array.from(article.querySelectorAll(".b"), (body) => body.textContent).join(" ").replace(/\s+/g, " ").trim();
+    const text = Array.from(article.querySelectorAll(".b"), (body) => body.textContent).join(" ");
+    // The page shows the bidirectional controls that mislead. The rest end with their lines, which a snippet joins.
+    return text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "").replace(/\s+/g, " ").trim();
   }
 }
 

@@ -14,6 +14,8 @@ import (
 	"html"
 	"strings"
 	"time"
+
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 )
 
 // A Feed is an Atom feed. Its links, and those of its entries, are written as given.
@@ -100,7 +102,7 @@ func (f Feed) Append(dst []byte) []byte {
 func (e Entry) element() atomEntry {
 	entry := atomEntry{ID: cmp.Or(e.ID, atomID(e.MessageID)), Title: e.Title, Updated: atomDate(e.Date), Author: e.Author, Link: atomLink{Href: e.Link}}
 	if strings.Contains(e.Address, "@") {
-		entry.Address = e.Address
+		entry.Address = bidi.Code(e.Address)
 	}
 	if e.ParentID != "" {
 		entry.InReplyTo = &atomLink{Ref: atomID(e.ParentID), Href: e.ParentLink}

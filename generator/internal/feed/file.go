@@ -2,8 +2,11 @@ package feed
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
+	"github.com/threadpress/threadpress/generator/internal/patch"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 )
 
@@ -29,9 +32,9 @@ func (f File) Write(mail scan.Reader, write func(path string, data []byte) error
 			return err
 		}
 		if f.FullText {
-			feed.Entries[i].FullText = body.Clip(decoded.Text, maxFullText)
+			feed.Entries[i].FullText = withControlsShown(body.Clip(decoded.Text, maxFullText))
 		} else {
-			feed.Entries[i].Summary = body.Summary(decoded.Text)
+			feed.Entries[i].Summary = bidi.Label(body.Summary(decoded.Text))
 		}
 	}
 	data := feed.Append(make([]byte, 0, 1024*(1+len(f.Mails))))
@@ -39,4 +42,22 @@ func (f File) Write(mail scan.Reader, write func(path string, data []byte) error
 		return err
 	}
 	return write(f.Copy, data)
+}
+
+// withControlsShown shows the bidirectional controls that a page would.
+func withControlsShown(text string) string {
+	if !bidi.Has(text) {
+		return text
+	}
+	var b body.Body
+	b.Set(text, patch.Parse(text))
+	var out strings.Builder
+	for _, l := range b.Lines {
+		if line := text[l.Start:l.End]; l.Kind.InDiff() || l.Kind == body.Diffstat {
+			out.WriteString(bidi.Code(line))
+		} else {
+			out.WriteString(bidi.Prose(line))
+		}
+	}
+	return out.String()
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/patch"
 	"github.com/threadpress/threadpress/generator/internal/scan"
@@ -74,7 +75,7 @@ func (l Listing) Write(ctx context.Context, w io.Writer, workers int) error {
 	return nil
 }
 
-func (l Listing) describe(ctx context.Context, w io.Writer, c *archive.Copy) error {
+func (l Listing) describe(ctx context.Context, w *bytes.Buffer, c *archive.Copy) error {
 	decoded, err := l.Store.Reader(ctx).Message(l.Archive.Ref(c))
 	if err != nil {
 		return err
@@ -113,7 +114,15 @@ func (l Listing) describe(ctx context.Context, w io.Writer, c *archive.Copy) err
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(line)
+	if err := encoder.Encode(line); err != nil {
+		return err
+	}
+	// As escapes, these have the same value and cannot reorder a terminal's line.
+	if encoded := w.String(); bidi.Has(encoded) {
+		w.Reset()
+		w.WriteString(bidi.Replace(encoded, `\u%04x`))
+	}
+	return nil
 }
 
 // name is a message's ID or, where IDs are hidden, its hash. It is nil for no message.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/view"
@@ -51,8 +52,10 @@ func (l *links) openerOf(t *archive.Thread) string {
 }
 
 // subjectOf and authorOf are for lists and titles, so they are never empty or endless.
-func subjectOf(c *archive.Copy) string { return body.Clip(cmp.Or(c.Subject, view.NoSubject), 1000) }
+func subjectOf(c *archive.Copy) string {
+	return bidi.Label(body.Clip(cmp.Or(c.Subject, view.NoSubject), 1000))
+}
 
 func authorOf(c *archive.Copy) string {
-	return body.Clip(cmp.Or(c.From.Name, c.From.Address, view.UnknownSender), 200)
+	return bidi.Label(body.Clip(cmp.Or(c.From.Name, c.From.Address, view.UnknownSender), 200))
 }

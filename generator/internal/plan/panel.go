@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/series"
@@ -160,5 +161,5 @@ func titleOf(p *series.Patch) string {
 	if c.Patch == nil || c.Patch.Tag.Title == "" {
 		return subjectOf(c)
 	}
-	return body.Clip(c.Patch.Tag.Title, 300)
+	return bidi.Label(body.Clip(c.Patch.Tag.Title, 300))
 }

@@ -1,8 +1,7 @@
 package render
 
 import (
-	"cmp"
-
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
@@ -12,31 +11,48 @@ const shownAddresses = 3
 
 // mailboxes spells addresses in full, with commas between them.
 func mailboxes(addresses ...message.Address) view.HTML {
-	return joinAddresses(addresses, func(text []byte, a message.Address) []byte {
-		switch text = append(text, a.Name...); {
+	return joinAddresses(addresses, func(html []byte, a message.Address) []byte {
+		switch html = appendName(html, a.Name); {
 		case a.Name == "" || a.Address == "":
-			return append(text, a.Address...)
+			return appendAddress(html, a.Address)
 		case a.Address[0] == '<': // it is hidden
-			return append(append(text, ' '), a.Address...)
+			return appendAddress(append(html, ' '), a.Address)
 		}
-		return append(append(append(text, " <"...), a.Address...), '>')
+		return append(appendAddress(append(html, " &lt;"...), a.Address), "&gt;"...)
 	})
 }
 
 // names is mailboxes with the address only where there is no name.
 func names(addresses []message.Address) view.HTML {
-	return joinAddresses(addresses, func(text []byte, a message.Address) []byte { return append(text, cmp.Or(a.Name, a.Address)...) })
+	return joinAddresses(addresses, func(html []byte, a message.Address) []byte {
+		if a.Name == "" {
+			return appendAddress(html, a.Address)
+		}
+		return appendName(html, a.Name)
+	})
+}
+
+// appendName sets a right-to-left name apart, or it would turn what stands beside it.
+func appendName(html []byte, name string) []byte {
+	if bidi.IsRightToLeft(name) {
+		return appendAll(html, "<bdi>", string(escape(name)), "</bdi>")
+	}
+	return append(html, escape(name)...)
+}
+
+func appendAddress(html []byte, address string) []byte {
+	return append(html, escape(bidi.Code(address))...)
 }
 
 func joinAddresses(addresses []message.Address, add func([]byte, message.Address) []byte) view.HTML {
-	text := make([]byte, 0, 48*len(addresses))
+	html := make([]byte, 0, 56*len(addresses))
 	for i, a := range addresses {
 		if i > 0 {
-			text = append(text, ", "...)
+			html = append(html, ", "...)
 		}
-		text = add(text, a)
+		html = add(html, a)
 	}
-	return escape(string(text))
+	return view.HTML(html)
 }
 
 func foldedMailboxes(addresses []message.Address) view.Addresses {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/patch"
@@ -128,7 +129,7 @@ func (r *contentReader) read(i int) ([]content, error) {
 func (r *contentReader) attach(row *view.Row, number int, a message.Attachment) attachedFile {
 	name := route.Attachment(number, a.Name, a.MediaType, a.Data, a.Text != "")
 	file := attachedFile{url: row.Permalink + name, Attachment: view.Attachment{
-		Name:      escape(cmp.Or(a.Name, name)),
+		Name:      escape(bidi.Code(cmp.Or(a.Name, name))),
 		MediaType: escape(a.MediaType), Size: escape(humanize.Bytes(uint64(len(a.Data)))), IsImage: route.IsImage(name),
 	}}
 	file.Packed = r.thread.Layout.Packed

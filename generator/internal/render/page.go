@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"strings"
 
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/view"
@@ -37,7 +38,7 @@ func chartPart(c view.Chart) *view.ChartPart {
 func (d *draft) storePage(write Write, page view.Page) error {
 	f := page.PageFrame()
 	at := route.Page{URL: f.Meta.URL}
-	f.Site, f.Root, f.Title = d.site, at.Link(""), f.Meta.Title
+	f.Site, f.Root, f.Title = d.site, at.Link(""), bidi.Label(f.Meta.Title)
 	around := d.surround(surroundKey{f.Root, f.Meta.List})
 
 	head := newHead(f.Meta)

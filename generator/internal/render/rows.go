@@ -24,7 +24,7 @@ func appendAll(dst []byte, html ...string) []byte {
 // appendLink appends a link to a message. attributes is empty or ends in a space.
 func appendLink(dst []byte, at route.Page, attributes string, to route.Target, text string) []byte {
 	dst = at.AppendLink(appendAll(dst, "<a ", attributes, `href="`), to, "")
-	return append(mailtext.AppendEscaped(append(dst, `">`...), text), "</a>"...)
+	return append(mailtext.AppendLabel(append(dst, `">`...), text), "</a>"...)
 }
 
 func (o *overview) appendRow(dst []byte, at route.Page, row *view.Row, withSubject, current bool) []byte {
@@ -37,16 +37,16 @@ func (o *overview) appendRow(dst []byte, at route.Page, row *view.Row, withSubje
 	}
 	switch {
 	case !row.Published():
-		return append(mailtext.AppendEscaped(append(dst, " class=no>"...), absence(row, o.hideIDs)), "</li>"...)
+		return append(mailtext.AppendLabel(append(dst, " class=no>"...), absence(row, o.hideIDs)), "</li>"...)
 	case current:
 		dst = appendAll(dst, ` aria-current=true><a href="#`, row.Anchor)
 	default:
 		dst = at.AppendLink(append(dst, `><a href="`...), row.Target, "")
 	}
 	dst = time.Unix(row.Date, 0).UTC().AppendFormat(append(dst, `"><time>`...), view.MinuteLayout)
-	dst = append(mailtext.AppendEscaped(append(dst, "</time> <b>"...), row.Copies[0].Author), "</b>"...)
+	dst = append(mailtext.AppendLabel(append(dst, "</time> <b>"...), row.Copies[0].Author), "</b>"...)
 	if withSubject {
-		dst = mailtext.AppendEscaped(append(dst, ' '), body.Clip(row.Copies[0].Subject, 200))
+		dst = mailtext.AppendLabel(append(dst, ' '), body.Clip(row.Copies[0].Subject, 200))
 	}
 	if current {
 		dst = appendAll(dst, " <small>", view.CurrentRow, "</small>")

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 )
 
 const (
@@ -60,8 +62,8 @@ func (w *rowWriter) closeFile() {
 }
 
 func clipCell(text string) string {
-	if len(text) <= maxCell {
-		return text
+	if len(text) > maxCell {
+		text = strings.ToValidUTF8(text[:maxCell], "") + "…"
 	}
-	return strings.ToValidUTF8(text[:maxCell], "") + "…"
+	return bidi.Label(text)
 }

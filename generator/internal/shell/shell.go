@@ -5,12 +5,14 @@ package shell
 import (
 	"strings"
 	"unicode"
+
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 )
 
 func isAlphanumeric(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
 
 // Quote makes one word of s for a POSIX shell. Control characters, which
-// a terminal might act on when they are pasted, are dropped.
+// a terminal might act on when they are pasted, are dropped. Bidirectional ones are shown.
 func Quote(s string) string {
 	if isWord(s) {
 		return s
@@ -20,7 +22,7 @@ func Quote(s string) string {
 			return -1
 		}
 		return r
-	}, s)
+	}, bidi.Code(s))
 	return "'" + escapeQuoted.Replace(s) + "'"
 }
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 )
 
 // shownExamples is how many warnings of one kind are spelled out.
@@ -54,7 +56,7 @@ func spell(parts []string) string {
 			return '\ufffd'
 		}
 		return r
-	}, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": "))
+	}, bidi.Code(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")))
 }
 
 // Merge adds the warnings of another set.

@@ -1,6 +1,10 @@
 package mailtext
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"github.com/threadpress/threadpress/generator/internal/bidi"
+)
 
 // AppendEscaped appends untrusted text as an element's content. Unlike
 // html.EscapeString, it makes visible the control characters that HTML forbids,
@@ -10,9 +14,13 @@ func AppendEscaped(dst []byte, text string) []byte { return appendReplaced(dst, 
 // appendAttribute appends untrusted text as part of an attribute in double quotes.
 func appendAttribute(dst []byte, text string) []byte { return appendReplaced(dst, text, &inAttribute) }
 
-// Printable makes control characters visible as [AppendEscaped] does, and
+// AppendLabel is [AppendEscaped] for a name or a subject. See [bidi.Label].
+func AppendLabel(dst []byte, text string) []byte { return AppendEscaped(dst, bidi.Label(text)) }
+
+// Printable makes control characters visible as [AppendLabel] does, and
 // escapes nothing. It does not allocate for text that has none.
 func Printable(text string) string {
+	text = bidi.Label(text)
 	for i := range len(text) {
 		if controls.replaces(text, i) {
 			return string(appendReplaced(nil, text, &controls))

@@ -1,10 +1,14 @@
 package mailtext
 
-import "github.com/threadpress/threadpress/generator/internal/link"
+import (
+	"github.com/threadpress/threadpress/generator/internal/bidi"
+	"github.com/threadpress/threadpress/generator/internal/link"
+)
 
-// AppendLinked appends text as HTML, with links made of its URLs and of the
+// AppendLinked appends prose as HTML, with links made of its URLs and of the
 // Message-IDs that href knows. See [Text.Append] for href.
 func AppendLinked(dst []byte, text string, href func(id string) string) []byte {
+	text = bidi.Prose(text)
 	done := 0
 	for s := range link.Find(text) {
 		toMessage := ""

@@ -9,6 +9,7 @@
 package mailtext
 
 import (
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/patch"
 	"github.com/threadpress/threadpress/generator/internal/review"
@@ -65,7 +66,7 @@ func (t *Text) SetUnified(text string, ofDiffs bool) {
 // that an ID names, or "" if there is none; it may be nil.
 func (t *Text) Append(dst []byte, href func(id string) string, inserts []Insert) []byte {
 	w := writer{
-		out: dst, text: t.body.Text, anchor: t.options.Anchor, href: href,
+		out: dst, text: t.body.Text, anchor: t.options.Anchor, href: href, hasBidi: bidi.Has(t.body.Text),
 		files: t.files, stat: t.body.Stat, spans: t.spans, marks: t.marks, inserts: inserts,
 	}
 	for block := range body.Blocks(t.body.Lines, func(a, b *body.Line) bool { return a.Depth > 0 == (b.Depth > 0) }) {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/patch"
 )
 
@@ -101,7 +102,7 @@ func FuzzBody(f *testing.F) {
 	}
 	f.Add(" a.c | 2 +-\n 1 file changed\n\ndiff --git a/a.c b/a.c\n" + rampHeader + "@@ -1 +1 @@\n-a(1, \"é\");\n+a(2, \"è\");\n" + strings.Repeat("> https://example.org/\n", 30))
 	f.Fuzz(func(t *testing.T, text string) {
-		if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
+		if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) || bidi.Has(text) {
 			return
 		}
 		var shown strings.Builder

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/patch"
 	"github.com/threadpress/threadpress/generator/internal/review"
@@ -29,10 +30,11 @@ var diffTags = [...]tagPair{
 
 // A writer goes through a Text once, from top to bottom.
 type writer struct {
-	out    []byte
-	text   string
-	anchor string
-	href   func(id string) string
+	out     []byte
+	text    string
+	anchor  string
+	href    func(id string) string
+	hasBidi bool // the text has bidirectional controls
 
 	files    []patch.File
 	nextFile int
@@ -48,7 +50,14 @@ func (w *writer) raw(html string) { w.out = append(w.out, html...) }
 
 func (w *writer) number(n int) { w.out = strconv.AppendInt(w.out, int64(n), 10) }
 
-func (w *writer) escaped(start, end int) { w.out = AppendEscaped(w.out, w.text[start:end]) }
+// escaped writes a range of a diff or a diffstat.
+func (w *writer) escaped(start, end int) {
+	code := w.text[start:end]
+	if w.hasBidi {
+		code = bidi.Code(code)
+	}
+	w.out = AppendEscaped(w.out, code)
+}
 
 // element writes a range of the text between tags, unless it is empty.
 func (w *writer) element(tags *tagPair, start, end int) {
