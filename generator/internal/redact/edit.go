@@ -208,7 +208,7 @@ func withAddresses(text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		if strings.Contains(line, hidden) && trailer.MatchString(line) {
-			line = strings.Replace(line, hidden, "<"+anonymousAddress+">", 1)
+			line = strings.Replace(line, " "+hidden, " <"+anonymousAddress+">", 1)
 		}
 		out.WriteString(line)
 	}
@@ -222,10 +222,7 @@ func (e *editor) Refuses(data []byte) bool {
 
 // find returns the blanks for the phrases, addresses and whole names in text.
 func (e *editor) find(text, addressMark string) (found []blank) {
-	for _, how := range []reading{literally, unescaped, untagged} {
-		if how == unescaped && !strings.ContainsAny(text, `%=&\`) || how == untagged && !strings.Contains(text, ">") {
-			continue
-		}
+	for _, how := range readingsOf(text) {
 		l := readLetters(text, how)
 		for i, patterns := range e.phrases {
 			for _, p := range patterns {

@@ -18,9 +18,25 @@ type reading uint8
 
 const (
 	literally reading = iota
-	unescaped         // entities, %40 and =40 stand for characters
-	untagged          // so they do, and <tags> and the "Mira>" of quotes are passed over
+	unescaped         // entities, %40 and =40 stand for characters, and the "Mira>" of quotes is passed over
+	untagged          // <tags> are passed over too
 )
+
+// readingsOf returns the readings that may give text other letters than those before them.
+func readingsOf(text string) []reading {
+	all := append(make([]reading, 0, 3), literally)
+	differs := strings.ContainsAny(text, `%=&\`)
+	for line := range strings.Lines(text) {
+		if differs = differs || quoteLabel(line) > 0; differs {
+			all = append(all, unescaped)
+			break
+		}
+	}
+	if strings.Contains(text, "<") {
+		all = append(all, untagged)
+	}
+	return all
+}
 
 // A gap is what stands before a letter.
 type gap uint8
@@ -87,7 +103,7 @@ func (l *letters) read() {
 		case how == literally:
 		case r == '%' || r == '=' || r == '&' || r == '\\':
 			r, size = unescape(text[i:])
-		case how == untagged && r == '\n':
+		case r == '\n':
 			size += quoteLabel(text[i+1:])
 		case how == untagged && r == '<' && tagEnd >= 0 && i+1 < len(text) && text[i+1] > ' ':
 			if tagEnd = strings.IndexByte(text[i:], '>'); tagEnd >= 0 {

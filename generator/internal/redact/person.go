@@ -104,10 +104,10 @@ var nameAsides = regexp.MustCompile(`\(.*?\)|\[.*?\]|<.*?>|\S+@\S+| (?:via|-|\|)
 // first or last, and without middle names.
 func (s *sought) addName(sent string) {
 	name := nameAsides.ReplaceAllString(sent, " ")
-	if surname, given, ok := strings.Cut(name, ","); ok && len(strings.Fields(surname)) <= 2 && !strings.Contains(given, ".") {
-		name = given + " " + surname
-	} else if ok {
-		name = surname // a title follows
+	if surname, given, ok := strings.Cut(name, ","); ok {
+		if name = given + " " + surname; len(strings.Fields(surname)) > 1 {
+			s.addName(surname) // or a title follows the whole name
+		}
 	}
 	words := strings.FieldsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`",._`, r) })
 	words = slices.DeleteFunc(words, func(word string) bool { return !HasLetters(word) })
