@@ -82,6 +82,7 @@ func TestLaterHeaders(t *testing.T) {
 		one + two + one:               {2, 6},
 		crlf(one + "\f\n" + two):      {1, 7},
 		one + "\nArticle 2:\n" + two:  {1, 8},
+		one + ">" + gitSep + two:      {0, 0},
 		header + two:                  {0, 0},
 		one + "\nMessage: 1\n" + two:  {0, 0},
 		multipart:                     {0, 0},

@@ -7,7 +7,7 @@ import (
 
 var (
 	boundaryParameter = regexp.MustCompile(`(?i)boundary="?([^"\s;]+)`)
-	introducesMail    = regexp.MustCompile(`(?i)forward|original|message/rfc822|wrote:`)
+	introducesMail    = regexp.MustCompile(`(?i)forward|original|message/rfc822|wrote:|` + gitDate)
 	digestNumber      = []byte("Message: ") // how Mailman starts each post
 )
 
@@ -15,8 +15,8 @@ var (
 // in a file whose format is not known. line is that of the first, counted from 0.
 //
 // Mail often holds other mail, so a header does not count if it is in a MIME part,
-// opens the body, is announced as forwarded, is from a quoted digest, or lacks a
-// Message-ID where the first header has one.
+// opens the body, is announced as forwarded, is from a pasted patch or digest, or
+// lacks a Message-ID where the first header has one.
 func LaterHeaders(b []byte) (count, line int) {
 	body := readFraming(b).body
 	if !bytes.Contains(b[body:], []byte("\nFrom:")) {
