@@ -1,6 +1,7 @@
 package download
 
 import (
+	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 )
@@ -13,17 +14,19 @@ type Attachments struct {
 
 // Write writes each file.
 func (a Attachments) Write(mail scan.Reader, write func(path string, data []byte) error) error {
-	number := 0
-	for _, ref := range a.Copies {
-		decoded, err := mail.Message(ref)
-		if err != nil {
+	copies := make([]*message.Message, len(a.Copies))
+	for i, ref := range a.Copies {
+		var err error
+		if copies[i], err = mail.Message(ref); err != nil {
 			return err
 		}
-		for _, file := range decoded.Attachments {
-			if number++; file.Dropped {
+	}
+	for i, numbers := range message.Number(copies) {
+		for j, file := range copies[i].Attachments {
+			if file.Dropped {
 				continue
 			}
-			if err := write(a.Folder+route.Attachment(number, file.Name, file.MediaType, file.Data, file.Text != ""), file.Data); err != nil {
+			if err := write(a.Folder+route.Attachment(numbers[j], file.FileName(), file.MediaType, file.Data, file.Text != ""), file.Data); err != nil {
 				return err
 			}
 		}

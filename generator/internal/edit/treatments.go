@@ -101,7 +101,7 @@ func (e *stage) filesBefore(a *archive.Archive) map[[16]byte]int {
 		if len(m.Copies) > 1 && slices.Contains(e.targets, m.ID) {
 			count := 0
 			for _, c := range m.Copies {
-				before[c.Digest], count = count, count+len(c.Attachments)
+				before[c.Digest], count = count, count+len(c.Attachments)-int(c.FoundFiles)
 			}
 		}
 	}

@@ -88,7 +88,7 @@ func (l Listing) describe(ctx context.Context, w *bytes.Buffer, c *archive.Copy)
 		Parent: l.name(m.Parent), Thread: *l.name(m.Thread.Top()),
 		Text: decoded.Text, Attachments: []string{}, PatchFiles: []string{},
 	}
-	files := patch.Parse(decoded.Text)
+	files := patch.Own(decoded)
 	for _, a := range decoded.Attachments {
 		if !a.Dropped {
 			line.Attachments = append(line.Attachments, a.Name)

@@ -2,18 +2,44 @@ package message
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/message/charset"
+	"github.com/threadpress/threadpress/generator/internal/message/header"
 )
 
 // attach adds t to c as a file.
 func (p *parser) attach(c *content, t part) {
-	a := Attachment{Name: t.name, MediaType: t.mediaType, Data: p.undoTransfer(t.entity, false)}
-	if len(a.Data) == 0 && a.Name == "" {
+	a := p.file(t, p.undoTransfer(t.entity, false))
+	a.Description = p.clip(p.decoder().Text(t.value(header.ContentDescription)), maxName)
+	if len(a.Data) == 0 && t.encoding == "base64" && len(bytes.TrimSpace(t.body)) > 0 {
+		p.addProblem(undecodablePart, "a part of type %.60s is not the base64 that it claims to be, and is offered as text", a.MediaType)
+		p.addFound(p.namedFile("", "text/plain", t.body))
+	}
+	if len(a.Data) > 0 || a.Name != "" {
+		p.describeImage(t.value(header.ContentID), a)
+		c.attachments = append(c.attachments, a)
+	}
+}
+
+// describeImage notes what to show where HTML has the part with a Content-ID.
+func (p *parser) describeImage(contentID string, a Attachment) {
+	const longest = 200 // HTML can repeat it many times
+	label := cmp.Or(a.Description, a.Name)
+	if contentID == "" || len(label) > longest {
 		return
 	}
+	if p.images == nil {
+		p.images = map[string]string{}
+	}
+	p.images[strings.Trim(contentID, "<> ")] = label
+}
+
+// file makes an attachment of data, the content of t.
+func (p *parser) file(t part, data []byte) Attachment {
+	a := Attachment{Name: t.name, MediaType: t.mediaType, Data: data}
 	extension := strings.ToLower(path.Ext(a.Name))
 	if a.MediaType == "application/octet-stream" && (extension == ".html" || extension == ".htm") {
 		a.MediaType = "text/html"
@@ -22,7 +48,7 @@ func (p *parser) attach(c *content, t part) {
 		text, _ := charset.Decode(a.Data, t.params["charset"], p.fallback)
 		a.Text = cleanLines(text)
 	}
-	c.attachments = append(c.attachments, a)
+	return a
 }
 
 // attachUnread keeps what lies past a limit.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/threadpress/threadpress/generator/internal/message/header"
 )
@@ -64,14 +65,13 @@ func isNotToken(r rune) bool { return r <= ' ' || r > '~' || r == '=' }
 func (p *parser) readEntity(c *content, e *entity, at position) {
 	t := p.newPart(e, at)
 	isMultipart := strings.HasPrefix(t.mediaType, "multipart/")
-	isMessage := t.mediaType == "message/rfc822" || t.mediaType == "message/global" || t.mediaType == "message/news"
 	switch {
-	case (isMultipart || isMessage) && at.depth >= maxDepth:
+	case (isMultipart || t.isMessage()) && at.depth >= maxDepth:
 		p.addProblem(tooDeep, "what lies below level %d is one attachment", maxDepth)
 		p.attachUnread(c, e.body)
 	case isMultipart:
 		p.readMultipart(c, t)
-	case isMessage:
+	case t.isMessage():
 		p.readForwarded(c, t)
 	case t.isSignature():
 	case t.isText(c):
@@ -85,6 +85,10 @@ func (p *parser) readEntity(c *content, e *entity, at position) {
 
 func (t part) child() position {
 	return position{depth: t.depth + 1, parent: t.mediaType, forwarded: t.forwarded}
+}
+
+func (t part) isMessage() bool {
+	return t.mediaType == "message/rfc822" || t.mediaType == "message/global" || t.mediaType == "message/news"
 }
 
 func (t part) isFlowed() bool { return strings.EqualFold(t.params["format"], "flowed") }
@@ -178,7 +182,7 @@ func containsAny[T string | []byte](text T, phrases ...string) bool {
 func (p *parser) chooseAlternative(c *content, alternatives []content) {
 	best, bestRank := -1, 0
 	for i, a := range alternatives {
-		if rank := rankText(a.textParts); rank > bestRank {
+		if rank := p.rankText(a.textParts, alternatives); rank > bestRank {
 			best, bestRank = i, rank
 		}
 	}
@@ -187,16 +191,17 @@ func (p *parser) chooseAlternative(c *content, alternatives []content) {
 	}
 	for _, a := range alternatives {
 		for _, file := range a.attachments {
-			// A calendar entry or the like, with no name, only says the same again.
 			if best < 0 || file.Name != "" || len(a.textParts) > 0 || !strings.HasPrefix(file.MediaType, "text/") {
 				c.attachments = append(c.attachments, file)
+			} else if !containsAny(file.MediaType, "html", "rtf", "email-reaction") { // those only say the same again
+				p.addFound(file)
 			}
 		}
 	}
 }
 
 // rankText says how good an alternative is to read: 0 if it has no text.
-func rankText(textParts []textPart) (rank int) {
+func (p *parser) rankText(textParts []textPart, all []content) (rank int) {
 	const (
 		placeholder = iota + 1 // "This message needs an HTML viewer."
 		markup
@@ -208,11 +213,39 @@ func rankText(textParts []textPart) (rank int) {
 		case len(data) == 0:
 		case t.markup != "":
 			rank = max(rank, markup)
-		case len(data) < 200 && containsAny(data, "html") && containsAny(data, "view", "support", "client", "reader", "display", "browser"):
+		case asksForHTML(data) && !p.isRepeated(data, all):
 			rank = max(rank, placeholder)
 		default:
 			rank = plain
 		}
 	}
 	return rank
+}
+
+// asksForHTML reports whether a plain text may only tell readers to get an HTML viewer.
+func asksForHTML(text []byte) bool {
+	return len(text) < 200 && containsAny(text, "html") && containsAny(text, "view", "support", "client", "reader", "display", "browser")
+}
+
+// isRepeated reports whether the last alternative, which is the richest, has the first
+// words of a plain text. Then the author wrote them.
+func (p *parser) isRepeated(text []byte, alternatives []content) bool {
+	const enough = 24
+	if p.compared++; p.compared > maxCompared {
+		return false
+	}
+	letters := func(s string) string {
+		return strings.Map(func(r rune) rune {
+			if r > unicode.MaxASCII || !unicode.IsLetter(r) {
+				return -1
+			}
+			return r
+		}, s)
+	}
+	start := letters(string(text))
+	start = start[:min(len(start), enough)]
+	trial := parser{fallback: p.fallback}
+	return slices.ContainsFunc(alternatives[len(alternatives)-1].textParts, func(t textPart) bool {
+		return t.markup != "" && strings.Contains(letters(trial.decode(t)), start)
+	})
 }

@@ -40,7 +40,9 @@ const (
 )
 
 // Each file is "name:type", and then "=text" if it has any.
-var bodies = map[string]struct{ raw, text, files, problems string }{
+type bodyCase struct{ raw, text, files, problems string }
+
+var bodies = map[string]bodyCase{
 	"empty":          {raw: "Subject: a\n"},
 	"line ends, NUL": {raw: asBase64 + b64(sentence+"a\r\nb\rc\x00\f\n\n\n"+sentence), text: sentence + "a\nb\nc\uFFFD\f\n\n\n" + sentence},
 	"charset guess":  {raw: "\nm\xe1s", text: "más\n", problems: guessedCharset},
@@ -71,7 +73,7 @@ var bodies = map[string]struct{ raw, text, files, problems string }{
 
 	"HTML only":         {raw: asHTML + "<meta charset=koi8-r><p>\xd6</p>", text: "ж\n"},
 	"enriched":          {raw: "Content-Type: text/enriched\n\n<color><param>red</param>a\nb <<c</color>\n\nd", text: "a b <c\nd\n"},
-	"alternative":       {raw: multipart("alternative", asHTML+"b", "\na", "Content-Type: text/calendar\n\nc"), text: "a\n"},
+	"alternative":       {raw: multipart("alternative", asHTML+"b", "\na", "Content-Type: text/x-amp-html\n\nc"), text: "a\n"},
 	"empty alternative": {raw: multipart("alternative", "\n \n", asHTML+"b"), text: "b\n"},
 	"placeholder":       {raw: multipart("alternative", "\nGet an HTML viewer.", asHTML+"b"), text: "b\n"},
 	"short note":        {raw: multipart("alternative", "\nNo HTML, *please*.", asHTML+"No HTML, <b>please</b>."), text: "No HTML, *please*.\n"},

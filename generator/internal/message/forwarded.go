@@ -20,8 +20,11 @@ func (p *parser) readForwarded(c *content, t part) {
 	var m Message
 	p.readEnvelope(&m, &e)
 	m.Date = header.ParseDate(e.value(header.Date))
-	c.textParts = append(c.textParts, textPart{data: []byte("---------- Forwarded message ----------\n" + m.Heading()), charset: "utf-8"})
-	c.textParts = append(c.textParts, inner.textParts...)
+	heading := textPart{data: []byte("---------- Forwarded message ----------\n" + m.Heading()), charset: "utf-8"}
+	if !t.forwarded && t.name == "" {
+		heading.encloses = &e
+	}
+	c.textParts = append(append(c.textParts, heading), inner.textParts...)
 	c.attachments = append(c.attachments, inner.attachments...)
 }
 

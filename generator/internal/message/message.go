@@ -10,7 +10,8 @@
 // The steps are to split the header into fields (package header), walk the MIME
 // tree (body.go), undo the transfer encoding (transfer.go) and the charset
 // (package charset), and make plain text of flowed (flowed.go) and HTML (package
-// htmltext) parts. Each step that is done by hand names the library that was tried
+// htmltext) parts. Last, files are found within the text and within other files
+// (found.go). Each step that is done by hand names the library that was tried
 // and the mail that it gets wrong.
 package message
 
@@ -27,6 +28,11 @@ type Attachment struct {
 	Data      []byte // the file; may share memory with the raw message
 	Text      string // Data decoded, if it is text by type or content and not HTML
 	Dropped   bool   // an edit took it out: it is empty, and only keeps the others' numbers
+
+	Description string // its Content-Description, or ""
+	// Found marks a file that was not sent as one: it lay in the text or in another
+	// file, or was an alternative to the text. Those come last; see [Number].
+	Found bool
 }
 
 // A Problem is a loss or a guess that an operator should hear of.
@@ -57,6 +63,7 @@ type Message struct {
 	ThreadIndex string
 
 	ListAddress string // where to post to the list that carried it, or ""
+	Wrapped     bool   // the list sent it within a mail of its own, to pass DMARC
 	NoArchive   bool   // the sender asked that it be kept out of archives
 
 	Text        string // with LF line ends

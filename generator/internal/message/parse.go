@@ -21,16 +21,23 @@ const (
 	maxReferences = 500
 	maxDepth      = 40 // of multiparts and forwarded messages
 	maxParts      = 2000
+	maxCompared   = 8       // plain parts that are compared with their HTML
+	maxUnzipped   = 8 << 20 // bytes of all compressed patches
+	maxRatio      = 100     // of a patch to its compressed size
 )
 
 // The kinds of [Problem].
 const (
 	headerTooLarge    = "header past a limit"
+	idTooLong         = "Message-ID too long"
 	tooManyReferences = "too many References"
 	tooDeep           = "MIME parts nested too deeply"
 	tooManyParts      = "too many MIME parts"
 	noBoundary        = "multipart without its boundary"
 	damagedBase64     = "damaged base64"
+	undecodablePart   = "part that cannot be decoded"
+	damagedFile       = "damaged attachment"
+	tooLargeToUnpack  = "compressed patch too large to show"
 	undeclaredBase64  = "undeclared base64"
 	unknownEncoding   = "unknown transfer encoding"
 	guessedCharset    = "charset guessed"
@@ -42,11 +49,11 @@ const (
 // cannot be read as it was meant is kept as text or as an attachment.
 func Parse(raw []byte, o Options) *Message {
 	p := parser{fallback: o.Charset}
-	e := p.splitEntity(header.Normalize(raw))
-	e.body = e.withoutPassword()
+	e, formerID := p.splitMessage(header.Normalize(raw))
 
 	var c content
 	p.readEntity(&c, &e, position{top: true})
+	post := p.unwrap(&c, &e)
 	m := &Message{Text: p.joinText(c.textParts), Attachments: c.attachments}
 
 	// The header comes second, since its raw 8-bit text is in the body's charset.
@@ -56,6 +63,12 @@ func Parse(raw []byte, o Options) *Message {
 	m.From = p.author(m, &e)
 	if m.ID = header.ID(e.fields[header.MessageID]); m.ID == "" {
 		m.ID = hashID(&e)
+		if value := e.fields[header.MessageID]; len(value) > header.MaxID {
+			p.addProblem(idTooLong, "it has %d bytes, so the message has an ID made from its content", len(value))
+		}
+	}
+	if formerID != "" {
+		m.FormerIDs = append(m.FormerIDs, formerID)
 	}
 	if former := header.ID(e.fields[header.OriginalMessageID]); former != "" && former != m.ID {
 		m.FormerIDs = append(m.FormerIDs, former)
@@ -63,6 +76,10 @@ func Parse(raw []byte, o Options) *Message {
 	m.References, m.ThreadIndex = p.references(m, &e), threadIndex(&e)
 	p.readDates(m, &e, o.Arrival)
 	m.NoArchive = e.noArchive || startsWithNoArchive(m.Text)
+	if post != nil {
+		p.adopt(m, post)
+	}
+	p.unpack(m)
 	m.Problems = p.problems
 	return m
 }
@@ -72,10 +89,13 @@ func KnownCharset(name string) bool { return charset.Known(name) }
 
 // A parser holds what the parts of one message share.
 type parser struct {
-	fallback string // Options.Charset
-	charset  string // of the first text that needed or declared one
-	parts    int
-	problems []Problem
+	fallback        string // Options.Charset
+	charset         string // of the first text that needed or declared one
+	parts, compared int
+	unzipped        int // bytes
+	found           []Attachment
+	images          map[string]string // descriptions, by Content-ID
+	problems        []Problem
 }
 
 // addProblem records a problem, once for each kind.
@@ -95,6 +115,21 @@ type entity struct {
 	arrival   time.Time
 	noArchive bool
 	body      []byte
+}
+
+// splitMessage is splitEntity for the whole message. If a stray blank line cut its
+// header short, formerID is the one that is made of the message as it stands.
+func (p *parser) splitMessage(raw []byte) (e entity, formerID string) {
+	e = p.splitEntity(raw)
+	if e.body = e.withoutPassword(); len(e.fields[header.MessageID]) > 0 {
+		return e, ""
+	}
+	if joined, ok := header.Rejoin(raw); ok {
+		formerID = hashID(&e)
+		e = p.splitEntity(joined)
+		e.body = e.withoutPassword()
+	}
+	return e, formerID
 }
 
 // splitEntity separates the body of raw from the fields that decoding needs.

@@ -13,6 +13,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/message/charset"
 	"github.com/threadpress/threadpress/generator/internal/message/header"
 	"github.com/threadpress/threadpress/generator/internal/message/htmltext"
+	"github.com/threadpress/threadpress/generator/internal/message/rtf"
 )
 
 // An Editor decides what [Rewrite] takes out of a message. It sees only decoded values.
@@ -68,13 +69,12 @@ func (w *rewriter) entity(raw []byte, c *content, at position, id string) []byte
 // body returns nothing for a part that leaves no trace.
 func (w *rewriter) body(t part, c *content) rewritten {
 	isMultipart := strings.HasPrefix(t.mediaType, "multipart/")
-	isMessage := t.mediaType == "message/rfc822" || t.mediaType == "message/global" || t.mediaType == "message/news"
 	switch {
-	case (isMultipart || isMessage) && t.depth >= maxDepth:
+	case (isMultipart || t.isMessage()) && t.depth >= maxDepth:
 		return w.unread(t.body)
 	case t.isSignature() && !t.top:
 		return rewritten{}
-	case isMessage:
+	case t.isMessage():
 		return w.forwarded(t, c)
 	case isMultipart:
 		for _, body := range [][]byte{t.body, w.undoTransfer(t.entity, true)} {
@@ -165,25 +165,51 @@ func (w *rewriter) forwarded(t part, c *content) rewritten {
 }
 
 func (w *rewriter) leaf(t part, c *content) rewritten {
-	texts, files := len(c.textParts), len(c.attachments)
+	texts, files, found := len(c.textParts), len(c.attachments), len(w.found)
 	w.readEntity(c, t.entity, t.position)
 	if len(c.textParts) > texts {
 		return w.text(t, c.textParts[texts].data, false)
 	}
-	if len(c.attachments) == files {
+	added := slices.Concat(c.attachments[files:], w.found[found:])
+	if len(added) == 0 {
 		return rewritten{w.mimeFields(t, t.mediaType, "", ""), nil}
 	}
-	file := c.attachments[files]
+	file := added[0]
+	if file.Description != "" {
+		w.Refuses([]byte(file.Description)) // the field is not kept, but the editor must learn of it
+	}
 	// Outlook's winmail.dat and the RTF of old mailers repeat the text in a form of their own.
 	repeatsText := strings.HasSuffix(t.mediaType, "ms-tnef") || t.name == "" && strings.HasSuffix(t.mediaType, "/rtf")
 	switch {
-	case w.Drops(file):
+	case slices.ContainsFunc(added, w.Drops), w.refusesWithin(file):
+	case t.encoding == "base64" && len(w.found) > found && w.Refuses(t.body): // it may be shown undecoded
 	case !repeatsText && (file.Text != "" || file.MediaType == "text/html"):
 		return w.text(t, file.Data, true)
 	case !w.Refuses(file.Data) && !repeatsText:
 		return w.unchanged(t)
 	}
 	return t.leftOut(true)
+}
+
+// refusesWithin reports whether unpack would find something in file that must go,
+// and that editing the file's own text would leave.
+func (w *rewriter) refusesWithin(file Attachment) bool {
+	if rtf.Is(file.Data) || strings.HasPrefix(file.Text, "BEGIN:VCALENDAR") {
+		file.Text = w.Text(file.Text, false)
+		file.Data = []byte(file.Text)
+	}
+	trial, m := parser{fallback: w.fallback}, Message{Attachments: []Attachment{file}}
+	trial.unpack(&m)
+	refused := m.Text != "" && w.Refuses([]byte(m.Text))
+	for _, a := range m.Attachments[1:] {
+		refused = w.refusesFound(a) || refused
+	}
+	return refused
+}
+
+// refusesFound reports whether a file that is no MIME part, and so cannot be edited, must go.
+func (w *rewriter) refusesFound(a Attachment) bool {
+	return w.Drops(a) || w.Refuses(a.Data) || w.Refuses([]byte(a.Name+"\n"+a.Text))
 }
 
 // leftOut is what stands for a leaf that cannot stay.
@@ -211,7 +237,14 @@ func (w *rewriter) text(t part, data []byte, isFile bool) rewritten {
 			w.charset = label
 		}
 	}
-	edited := w.Text(text, isHTML)
+	edited := text
+	if !isFile && !isHTML {
+		lines := cleanLines(text)
+		if cut := w.cutUuencoded(lines, func(a Attachment) bool { return w.refusesFound(a) || w.refusesWithin(a) }); cut != lines {
+			edited = cut
+		}
+	}
+	edited = w.Text(edited, isHTML)
 	if isHTML {
 		// Markup can hide words from the editor that a reader is shown.
 		if shown := htmltext.Convert(edited); w.Refuses([]byte(shown)) {

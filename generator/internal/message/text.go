@@ -7,6 +7,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/message/charset"
 	"github.com/threadpress/threadpress/generator/internal/message/header"
 	"github.com/threadpress/threadpress/generator/internal/message/htmltext"
+	"github.com/threadpress/threadpress/generator/internal/message/rtf"
 )
 
 // A textPart is one MIME part's share of the text. It is decoded only if it is chosen.
@@ -15,12 +16,17 @@ type textPart struct {
 	charset       string
 	markup        string // the media type, unless the text is plain
 	flowed, delSp bool
+	encloses      *entity // the unnamed message that this is the heading of
 }
 
 func (p *parser) readText(c *content, t part) {
 	data := p.undoTransfer(t.entity, true)
 	if (t.encoding == "base64" || strings.HasPrefix(t.mediaType, "multipart/")) && !t.holdsText(data) {
 		p.attach(c, t) // a file that its mailer took for text
+		return
+	}
+	if t.mediaType == "text/calendar" || t.mediaType == "text/rtf" && rtf.Is(data) {
+		p.addFound(p.file(t, data))
 		return
 	}
 	text := textPart{
@@ -56,6 +62,9 @@ func (p *parser) joinText(textParts []textPart) string {
 }
 
 func (p *parser) decode(t textPart) string {
+	if t.markup == "text/rtf" {
+		return cleanLines(htmltext.ConvertWithImages(cleanLines(rtf.ToHTML(t.data)), p.images))
+	}
 	if t.markup == "text/html" && t.charset == "" {
 		t.charset = metaCharset(t.data)
 	}
@@ -74,10 +83,15 @@ func (p *parser) decode(t textPart) string {
 	text = cleanLines(text)
 	switch {
 	case t.markup == "text/html":
-		return cleanLines(htmltext.Convert(text))
+		return cleanLines(htmltext.ConvertWithImages(text, p.images))
 	case t.markup != "":
 		return htmltext.Convert(enrichedToHTML.Replace(text))
-	case t.flowed:
+	}
+	text = p.cutUuencoded(text, func(a Attachment) bool {
+		p.addFound(a)
+		return true
+	})
+	if t.flowed {
 		text = unflow(text, t.delSp)
 	}
 	return undoDashEscapes(text)

@@ -68,7 +68,7 @@ func decodeQuotedPrintable(b []byte) []byte {
 }
 
 // decodeBase64 decodes each run of base64 lines in b, and keeps the other lines if
-// asked to. It reports whether anything had to be skipped within the data.
+// asked to. It reports whether anything but a list's footer had to be skipped.
 func decodeBase64(b []byte, keepOthers bool) (out []byte, damaged bool) {
 	out, err := base64.StdEncoding.AppendDecode(nil, b)
 	if err == nil {
@@ -84,6 +84,7 @@ func decodeBase64(b []byte, keepOthers bool) (out []byte, damaged bool) {
 		digits = digits[:0]
 	}
 	width := 0 // of the line before, while a run may go on
+	var skipped []byte
 	for line := range bytes.Lines(b) {
 		data := bytes.TrimSpace(line)
 		if len(data) == 0 && (width > 0 || len(out) == 0) {
@@ -101,6 +102,8 @@ func decodeBase64(b []byte, keepOthers bool) (out []byte, damaged bool) {
 					out = append(out, '\n')
 				}
 				out = append(out, line...)
+			} else {
+				skipped = append(skipped, line...)
 			}
 			continue
 		}
@@ -120,7 +123,7 @@ func decodeBase64(b []byte, keepOthers bool) (out []byte, damaged bool) {
 		}
 	}
 	flush()
-	return out, damaged
+	return out, damaged || len(bytes.TrimSpace(skipped[:Footer(string(skipped))])) > 0
 }
 
 // isBase64Line tells base64 from plain text. A short word passes for base64 only in

@@ -25,6 +25,10 @@ func (p *parser) yieldVerbatim(e *entity, at position, yield func([]byte) bool) 
 	if t.mediaType == "text/html" || t.isFlowed() || at.depth >= maxDepth {
 		return true
 	}
+	if t.isMessage() {
+		inner := p.splitEntity(header.Normalize(p.undoTransfer(e, false)))
+		return p.yieldVerbatim(&inner, t.child(), yield)
+	}
 	boundary := e.boundary()
 	if boundary == "" {
 		p.problems = nil

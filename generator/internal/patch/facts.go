@@ -47,7 +47,7 @@ func Inspect(m *message.Message) *Facts {
 		return inspectReply(m)
 	}
 	f := &Facts{Tag: tag.Tag}
-	files := Parse(m.Text)
+	files := Own(m)
 	prose := m.Text
 	if len(files) > 0 {
 		prose = m.Text[:files[0].Start]
@@ -86,6 +86,27 @@ func Inspect(m *message.Message) *Facts {
 	return f
 }
 
+// Own returns the diffs in a message's text, less those in the earlier mail that a
+// reply repeats without quote marks.
+func Own(m *message.Message) []File {
+	files := Parse(m.Text)
+	if len(files) == 0 {
+		return nil
+	}
+	if _, isReply := message.TrimReply(m.Subject); !isReply && len(m.References) == 0 {
+		return files
+	}
+	// A file that is patched may hold mail, so only the text between the diffs counts.
+	start := 0
+	for i, f := range files {
+		if prose := m.Text[start:f.Start]; quote.History(prose) < len(prose) {
+			return files[:i]
+		}
+		start = f.End
+	}
+	return files
+}
+
 // Hide passes every string that may be shown through hide.
 func (f *Facts) Hide(hide func(string) string) {
 	if f == nil {
@@ -106,7 +127,7 @@ func inspectReply(m *message.Message) *Facts {
 	}
 	found := findTrailers(m.Text)
 	// Beside a diff, Signed-off-by and Fixes are that diff's own.
-	ownDiff := len(found) > 0 && len(Parse(m.Text)) > 0
+	ownDiff := len(found) > 0 && len(Own(m)) > 0
 	var gives []Trailer
 	for _, t := range found {
 		if t.isFrom(m.From) && (!ownDiff || t.isReview()) {
@@ -178,8 +199,12 @@ func hasDiffstat(prose string) bool {
 
 // isAnswer reports whether a mail with no diff is a reply that lacks its "Re:".
 func isAnswer(m *message.Message) bool {
-	return len(m.References) > 0 && !hasDiffstat(m.Text) &&
-		(quote.End(m.Text) > 0 || slices.ContainsFunc(findTrailers(m.Text), trailerLine.isReview))
+	if len(m.References) == 0 {
+		return false
+	}
+	own := m.Text[:quote.History(m.Text)]
+	return !hasDiffstat(own) &&
+		(len(own) < len(m.Text) || quote.End(m.Text) > 0 || slices.ContainsFunc(findTrailers(m.Text), trailerLine.isReview))
 }
 
 // isNotice reports whether a commit is pasted below other text, as it is in

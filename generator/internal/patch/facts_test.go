@@ -211,3 +211,22 @@ func TestTrailersBelowOutlooksMark(t *testing.T) {
 		t.Errorf("got %v", found)
 	}
 }
+
+func TestOwnDiffs(t *testing.T) {
+	const diff, history = "--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b\n", "\nVon: Mira\nGesendet: Montag\n\n"
+	for _, c := range []struct {
+		subject, text string
+		want          int
+	}{
+		{"AW: [PATCH] a", history + diff, 0},
+		{"AW: [PATCH] a", diff + history + diff, 1},
+		{"[PATCH] a", history + diff, 1},
+	} {
+		if got := len(Own(&message.Message{Subject: c.subject, Text: c.text})); got != c.want {
+			t.Errorf("%q, %q: %d diffs, want %d", c.subject, c.text, got, c.want)
+		}
+	}
+	if f := Inspect(&message.Message{Subject: "[PATCH] a", References: []string{"p"}, Text: history + diff}); f != nil {
+		t.Errorf("a reply with no Re: is a patch: %+v", f)
+	}
+}

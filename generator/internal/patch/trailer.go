@@ -49,7 +49,7 @@ func (t trailerLine) isReview() bool {
 // they can be checked against the sender, and a Fixes or a Link cannot.
 func findTrailers(text string) []trailerLine {
 	var found []trailerLine
-	inOriginal, quotes := false, quote.NewScanner(text)
+	history, quotes := -1, quote.NewScanner(text)
 	for pos := 0; pos < len(text) && len(found) < MaxTrailers; {
 		line, next := lineAt(text, pos)
 		depth, _ := quotes.Line(pos, next)
@@ -60,7 +60,6 @@ func findTrailers(text string) []trailerLine {
 		if line == "" || depth > 0 || len(line) > maxTrailerBytes {
 			continue
 		}
-		inOriginal = inOriginal || strings.HasPrefix(line, "-----") && strings.Contains(line, "Original Message")
 		name, value, ok := strings.Cut(line, ":")
 		if name = strings.TrimSpace(name); !ok || !isTrailerName(name) {
 			continue
@@ -68,7 +67,11 @@ func findTrailers(text string) []trailerLine {
 		if tail, _ := lineAt(text, next); continues(value, tail) {
 			value += " " + tail
 		}
-		if t, ok := parseTrailer(name, value); ok && (!inOriginal || t.person.Address != "") {
+		t, ok := parseTrailer(name, value)
+		if ok && t.person.Address == "" && history < 0 {
+			history = quote.History(text)
+		}
+		if ok && (t.person.Address != "" || next <= history) {
 			found = append(found, t)
 		}
 	}

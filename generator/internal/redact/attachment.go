@@ -16,6 +16,7 @@ func (g *Gate) hideAttachment(a *message.Attachment, isKnownID func(string) bool
 		}
 		a.Name = name
 	}
+	a.Description = g.hideText(a.Description, isKnownID)
 	text := a.Text
 	switch {
 	case a.MediaType == "message/rfc822" || strings.HasSuffix(strings.ToLower(a.Name), ".eml") && text != "":

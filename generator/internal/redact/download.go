@@ -28,7 +28,7 @@ func classify(name []byte) fieldClass {
 	switch string(name) {
 	case "dkim-signature", "x-developer-signature":
 		return signature
-	case "mime-version", "content-id", "content-description", "content-language", "content-location",
+	case "mime-version", "content-language", "content-location",
 		"sender", "mail-followup-to", "mail-reply-to", "newsgroups", "followup-to", "archived-at",
 		"x-developer-key", "x-change-id", "x-patchwork-hint":
 		return essential
@@ -73,7 +73,7 @@ func (g *Gate) Download(raw []byte) []byte {
 		header.Field
 		fieldClass fieldClass
 	}
-	raw = header.Normalize(raw)
+	raw, _ = header.Rejoin(header.Normalize(raw))
 	fields := make([]field, 0, 96)
 	signed := make(nameSet, 0, 64)
 	var contentType, encoding []byte

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"html"
 	"maps"
@@ -133,10 +134,10 @@ type editor struct {
 
 func (e *editor) chooseFiles(attachments []message.Attachment) {
 	for n, a := range attachments {
-		file := route.Attachment(e.FilesBefore+n+1, a.Name, a.MediaType, a.Data, a.Text != "")
+		file := route.Attachment(e.FilesBefore+n+1, a.FileName(), a.MediaType, a.Data, a.Text != "")
 		for i, name := range e.Drop {
 			name = norm.NFC.String(strings.TrimSpace(name))
-			if sent := norm.NFC.String(a.Name); strings.EqualFold(name, sent) || name == file || strings.HasSuffix(name, "/"+file) {
+			if sent := norm.NFC.String(cmp.Or(a.Name, a.Description)); strings.EqualFold(name, sent) || name == file || strings.HasSuffix(name, "/"+file) {
 				e.files, e.dropHits[i] = append(e.files, a), true
 			}
 		}

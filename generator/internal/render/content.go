@@ -94,12 +94,15 @@ func (r *contentReader) read(i int) ([]content, error) {
 	r.close()
 	row := &r.thread.Rows[i]
 	contents := make([]content, len(row.Copies))
-	attachments := 0
-	for n := range contents {
-		decoded, err := r.mail.Message(row.Copies[n].Mail)
-		if err != nil {
+	copies := make([]*message.Message, len(row.Copies))
+	for n := range copies {
+		var err error
+		if copies[n], err = r.mail.Message(row.Copies[n].Mail); err != nil {
 			return nil, err
 		}
+	}
+	numbers := message.Number(copies)
+	for n, decoded := range copies {
 		c := content{Message: decoded, copy: &row.Copies[n]}
 		text := decoded.Text
 		if most := int(r.largestFile / markupRatio); most > 0 && len(text) > most {
@@ -114,11 +117,11 @@ func (r *contentReader) read(i int) ([]content, error) {
 			c.notes, options.QuotedFile = reviewed.notes, reviewed.quotedFile
 		}
 		c.body = r.highlight(text, files, options)
-		for _, a := range decoded.Attachments {
-			if attachments++; a.Dropped {
+		for j, a := range decoded.Attachments {
+			if a.Dropped {
 				c.dropped++
 			} else {
-				c.files = append(c.files, r.attach(row, attachments, a))
+				c.files = append(c.files, r.attach(row, numbers[n][j], a))
 			}
 		}
 		contents[n] = c
@@ -127,9 +130,9 @@ func (r *contentReader) read(i int) ([]content, error) {
 }
 
 func (r *contentReader) attach(row *view.Row, number int, a message.Attachment) attachedFile {
-	name := route.Attachment(number, a.Name, a.MediaType, a.Data, a.Text != "")
+	name := route.Attachment(number, a.FileName(), a.MediaType, a.Data, a.Text != "")
 	file := attachedFile{url: row.Permalink + name, Attachment: view.Attachment{
-		Name:      escape(bidi.Code(cmp.Or(a.Name, name))),
+		Name:      escape(bidi.Code(cmp.Or(a.Name, a.Description, name))),
 		MediaType: escape(a.MediaType), Size: escape(humanize.Bytes(uint64(len(a.Data)))), IsImage: route.IsImage(name),
 	}}
 	file.Packed = r.thread.Layout.Packed

@@ -5,6 +5,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/source"
 )
@@ -37,10 +38,10 @@ type AttachedFile struct {
 	Sum  uint64 // the XXH3 of its bytes as they were sent; never for publishing
 }
 
-// AttachedFiles describes the attachments of a message's copies, which are numbered in one run.
+// AttachedFiles describes the attachments of a message's copies.
 func (s *Store) AttachedFiles(ctx context.Context, copies []Ref) (files []AttachedFile, err error) {
-	number := 0
-	for _, ref := range copies {
+	messages, sums := make([]*message.Message, len(copies)), make([][]uint64, len(copies))
+	for n, ref := range copies {
 		at, err := reader{s, ctx}.locate(ref)
 		if err != nil {
 			return nil, err
@@ -49,16 +50,17 @@ func (s *Store) AttachedFiles(ctx context.Context, copies []Ref) (files []Attach
 		if err != nil {
 			return nil, err
 		}
-		sums := make([]uint64, len(m.Attachments))
-		for i, a := range m.Attachments {
-			sums[i] = xxh3.Hash(a.Data)
+		for _, a := range m.Attachments {
+			sums[n] = append(sums[n], xxh3.Hash(a.Data))
 		}
 		s.hide(m, ref)
-		for i, a := range m.Attachments {
-			if number++; a.Dropped {
-				continue
+		messages[n] = m
+	}
+	for n, numbers := range message.Number(messages) {
+		for i, a := range messages[n].Attachments {
+			if !a.Dropped {
+				files = append(files, AttachedFile{Name: a.Name, File: route.Attachment(numbers[i], a.FileName(), a.MediaType, a.Data, a.Text != ""), Sum: sums[n][i]})
 			}
-			files = append(files, AttachedFile{Name: a.Name, File: route.Attachment(number, a.Name, a.MediaType, a.Data, a.Text != ""), Sum: sums[i]})
 		}
 	}
 	return files, nil

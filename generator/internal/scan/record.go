@@ -32,6 +32,7 @@ type Record struct {
 	Digest      [16]byte // equal in copies that do not really differ
 	Size        int      // bytes of text that a page shows
 	Attachments []int    // the bytes of each
+	FoundFiles  uint16   // how many of them are numbered after those of every copy
 	Mentions    []uint64 // the [Mention] of each thing in the text that may be a Message-ID
 	Sizes       Sizes
 	Patch       *patch.Facts
@@ -103,6 +104,9 @@ func newEntry(m *message.Message, gate *redact.Gate, recent *interner) *Entry {
 	for _, a := range m.Attachments {
 		record.Size += len(a.Text)
 		record.Attachments = append(record.Attachments, len(a.Data))
+		if a.Found {
+			record.FoundFiles++
+		}
 	}
 	if record.Patch = patch.Inspect(m); record.Patch != nil {
 		record.Patch.Hide(gate.Text)

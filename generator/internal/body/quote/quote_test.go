@@ -58,3 +58,25 @@ func TestContent(t *testing.T) {
 		}
 	}
 }
+
+func TestHistory(t *testing.T) {
+	const own = "Thanks.\n\n"
+	for rest, isHistory := range map[string]bool{
+		"-----Original Message-----\nFrom: Mira\n\nText\n":       true,
+		"Von: Mira\nGesendet: Montag\nAn: Kiln\n\nText\n":        true,
+		"发件人： Mira\n发送时间： 2020-01-02\n\nText\n":                  true,
+		"*From:* Mira\n<mira@example.org>\n*Sent:* Monday\n":     true,
+		"From: Mira\nDate: Monday\nTo: Kiln\n\nText\n":           true,
+		"From: Mira\nDate: Monday\nSubject: [PATCH] a\n\nText\n": false,
+		"-----Original Message-----\nFrom: Mira\n\n> Text\n":     false,
+		"> From: Mira\n> Sent: Monday\n":                         false,
+	} {
+		want := len(own)
+		if !isHistory {
+			want += len(rest)
+		}
+		if got := History(own + rest); got != want {
+			t.Errorf("%q: got %d, want %d", rest, got, want)
+		}
+	}
+}

@@ -36,6 +36,13 @@ func commitAndRest(raw []byte, m *message.Message) (commit, rest string) {
 	return commit, rest
 }
 
+// hasPackedPatch reports whether a mail's only diff is in a file that git cannot see,
+// such as a compressed one.
+func hasPackedPatch(m *message.Message) bool {
+	isPacked := func(a message.Attachment) bool { return a.Found && len(patch.Parse(a.Text)) > 0 }
+	return slices.ContainsFunc(m.Attachments, isPacked) && len(patch.Parse(m.Text)) == 0
+}
+
 // attachedCommit is commitAndRest for an attached file from git format-patch.
 // Its own author and title lead the commit message, where git am looks for them.
 func attachedCommit(file []byte) (commit, rest string) {

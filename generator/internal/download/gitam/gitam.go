@@ -24,11 +24,12 @@ import (
 // DKIM signatures are dropped: they are a third of a compressed patch, git am does
 // not read them, and an added trailer breaks them. The From field is replaced if it
 // does not give the real author, as when a list rewrites it for DMARC. With
-// trailers, or an inline PGP signature that git cannot read, the body becomes one
-// part, whose commit message is UTF-8 and whose diff keeps its bytes.
+// trailers, or with what git cannot read (an inline PGP signature, a list's wrapper,
+// a packed patch), the body becomes one part, whose commit message is UTF-8 and whose
+// diff keeps its bytes.
 func Mail(raw []byte, m *message.Message, trailers []string) []byte {
 	signed, isSigned := signedText(m.Text)
-	newBody := len(trailers) > 0 || isSigned
+	newBody := len(trailers) > 0 || isSigned || m.Wrapped || hasPackedPatch(m)
 	newFrom := m.From.Address != "" && !isFrom(raw, m.From)
 
 	out := make([]byte, 0, len(raw)+256)

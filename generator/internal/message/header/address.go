@@ -150,7 +150,7 @@ func (d Decoder) mailbox(before, angle, after string) (name, address string) {
 	} else if angle == "" {
 		before, angle, after = splitBare(before)
 	}
-	address = strings.Trim(angle, "<> '")
+	address = strings.Trim(withoutComments(angle), "<> '")
 	if strings.HasPrefix(address, "@") { // an RFC 822 route
 		address = address[strings.IndexByte(address, ':')+1:]
 	}
@@ -178,6 +178,24 @@ func (d Decoder) mailbox(before, angle, after string) (name, address string) {
 	return strings.TrimSpace(name), d.Text(address)
 }
 
+// withoutComments takes the comments out of an address (RFC 5322 A.5). Without an "@"
+// outside them they may be one in disguise, such as "(a)", and stay.
+func withoutComments(address string) string {
+	if !strings.Contains(address, "(") {
+		return address
+	}
+	var out strings.Builder
+	for l := (lexer{s: strings.Trim(address, "<>")}); l.pos < len(l.s); {
+		if token := l.next(); len(token) == 1 || token[0] != '(' {
+			out.WriteString(token)
+		}
+	}
+	if !strings.Contains(out.String(), "@") {
+		return address
+	}
+	return out.String()
+}
+
 // isRelayNote reports whether a comment is Eudora's or FreeLists', and no part of a name.
 func isRelayNote(comment string) bool {
 	return strings.HasPrefix(comment, "(by way of ") || strings.HasPrefix(comment, "(Redacted sender ")
@@ -195,6 +213,7 @@ func splitBare(s string) (before, address, after string) {
 		case token == "@":
 			found = true
 		case token != " " && token[0] != '(':
+		case token[0] == '(' && (strings.HasPrefix(s[l.pos:], "@") || strings.HasSuffix(s[:at], "@")): // a comment within it
 		case found:
 			return s[:start], s[start:at], s[at:]
 		default:

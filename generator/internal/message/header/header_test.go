@@ -58,6 +58,10 @@ func TestText(t *testing.T) {
 func TestAddresses(t *testing.T) {
 	for in, want := range map[string]string{
 		"a@x.org, B C <b@x.org>,, <c@x.org>":      "/a@x.org|B C/b@x.org|/c@x.org",
+		"Mira <(the) a(b (c))@(d)x.org (e)>":      "Mira/a@x.org",
+		"a(b)@(c)x.org (Mira)":                    "Mira/a@x.org",
+		`<"a(b)"@x.org>`:                          `/"a(b)"@x.org`,
+		"Mira <a(a)x.org>":                        "Mira/a(a)x.org",
 		"Mira [mailto:a@x.org]":                   "Mira/a@x.org",
 		"Mira <a@x.org> (by way of B <b@x.org>)":  "Mira/a@x.org",
 		"Okonedo, Mira <a@x.org>, b@x.org":        "Okonedo, Mira/a@x.org|/b@x.org",

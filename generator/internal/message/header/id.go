@@ -8,8 +8,8 @@ import (
 	"unicode"
 )
 
-// maxID is the length of the longest Message-ID. RFC 5322 allows under 1,000 bytes.
-const maxID = 4096
+// MaxID is the length of the longest Message-ID. RFC 5322 allows under 1,000 bytes.
+const MaxID = 4096
 
 // ID returns the Message-ID in a value, without brackets, or "".
 func ID(value []byte) string {
@@ -108,7 +108,7 @@ func fromURL(word []byte) []byte {
 // cleanID returns b as valid UTF-8 without white space, control characters or
 // brackets, or "" if nothing in it could tell one message from another.
 func cleanID(b []byte) string {
-	if len(b) > maxID {
+	if len(b) > MaxID {
 		return ""
 	}
 	id := string(b)

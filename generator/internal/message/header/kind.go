@@ -21,6 +21,8 @@ const (
 	ContentType
 	ContentTransferEncoding
 	ContentDisposition
+	ContentID
+	ContentDescription
 	ListID
 	ListPost
 	MailingList    // also X-Mailing-List and X-BeenThere
@@ -84,6 +86,10 @@ func KindOf(name []byte) Kind {
 		return ContentTransferEncoding
 	case "content-disposition":
 		return ContentDisposition
+	case "content-id":
+		return ContentID
+	case "content-description":
+		return ContentDescription
 	case "list-id":
 		return ListID
 	case "list-post":

@@ -17,7 +17,8 @@ func ParseListID(value string) string {
 // HasListID reports whether a whole message, or its header alone, has the List-Id
 // id, or any at all if id is "". Mail that passed through several lists may have several.
 func HasListID(raw []byte, id string) bool {
-	s := Scan(Normalize(raw))
+	raw, _ = Rejoin(Normalize(raw))
+	s := Scan(raw)
 	for f, ok := s.Next(); ok; f, ok = s.Next() {
 		if f.Kind() != ListID {
 			continue

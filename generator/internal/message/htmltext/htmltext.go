@@ -2,7 +2,9 @@
 //
 // Paragraphs, line breaks and preformatted text keep their shape. Quotes get "> ",
 // list items a bullet or number, and a link its target in angle brackets. An
-// image leaves only its description. Scripts, styles and all markup are dropped.
+// image leaves only its description. A table's columns are aligned, exponents and
+// indices get "^" and "_", and struck-out words "~~". Scripts, styles and all markup
+// are dropped.
 //
 // It reads the tokens of x/net/html and builds no tree, so its time and its output
 // are linear in the document, however deeply that nests.
@@ -15,6 +17,7 @@ package htmltext
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -23,17 +26,21 @@ import (
 )
 
 // Convert returns the text of an HTML document, which must be UTF-8.
-func Convert(document string) string {
-	c := converter{z: html.NewTokenizer(strings.NewReader(document))}
+func Convert(document string) string { return ConvertWithImages(document, nil) }
+
+// ConvertWithImages is [Convert] for a document whose images are parts of its mail.
+// It is given their descriptions by Content-ID, for those that have none in the markup.
+func ConvertWithImages(document string, images map[string]string) string {
+	c := converter{z: html.NewTokenizer(strings.NewReader(document)), images: images}
 	for {
 		switch c.z.Next() {
 		case html.ErrorToken:
 			c.endLink()
 			c.endLine()
-			return string(c.out)
+			return alignColumns(c.out)
 		case html.TextToken:
 			if !c.hidden {
-				c.text(c.z.Text(), c.preDepth > 0)
+				c.text(c.z.Text(), c.pre.depth > 0)
 			}
 		case html.StartTagToken, html.SelfClosingTagToken:
 			c.start(c.readTag())
@@ -45,21 +52,25 @@ func Convert(document string) string {
 
 type converter struct {
 	writer
-	z *html.Tokenizer
+	z      *html.Tokenizer
+	images map[string]string
 
-	hidden    bool      // within a script, style or title
-	pre       atom.Atom // the outermost element that preserves white space
-	preDepth  int       // how many elements of that name are open
-	lists     []int     // for each open list its next number, or 0 for bullets
-	tight     bool      // the open paragraph has no margins
-	href      string    // of the open link
-	linkStart int       // where its text starts in out
+	hidden    bool   // within a script, style or title
+	pre       span   // preserves white space
+	lists     []int  // for each open list its next number, or 0 for bullets
+	tight     bool   // the open paragraph has no margins
+	href      string // of the open link
+	linkStart int    // where its text starts in out
+
+	struck, script span
+	scriptSign     string // "^" for a raised script, "_" for a lowered one
+	scriptStart    int    // where its text starts in out
 }
 
 // A tag is an element's name and the attributes that matter.
 type tag struct {
-	name                           atom.Atom
-	href, alt, start, class, style string
+	name                                atom.Atom
+	href, src, alt, start, class, style string
 }
 
 func (c *converter) readTag() tag {
@@ -71,6 +82,10 @@ func (c *converter) readTag() tag {
 		switch string(key) {
 		case "href":
 			t.href = string(value)
+		case "src":
+			if id, ok := bytes.CutPrefix(value, []byte("cid:")); ok {
+				t.src = string(id)
+			}
 		case "alt":
 			t.alt = string(value)
 		case "start":
@@ -97,10 +112,12 @@ func (c *converter) start(t tag) {
 	c.hidden = false
 	switch t.name {
 	case atom.Br:
-		c.newline()
+		if !c.emptyCell {
+			c.newline()
+		}
 		return
 	case atom.Img:
-		if alt := strings.TrimSpace(t.alt); alt != "" {
+		if alt := cmp.Or(strings.TrimSpace(t.alt), c.images[t.src]); alt != "" {
 			c.text([]byte("["+alt+"]"), false)
 		}
 		return
@@ -116,10 +133,11 @@ func (c *converter) start(t tag) {
 		c.endLink()
 		c.href, c.linkStart = t.href, len(c.out)
 	case atom.Td, atom.Th:
-		c.gap = "  "
+		c.startCell()
 	}
 	c.breakAt(t.name)
 	c.nest(t)
+	c.startMarks(t)
 }
 
 // nest notes what an element changes for the text inside it.
@@ -142,19 +160,15 @@ func (c *converter) nest(t tag) {
 			c.lists[n-1]++
 		}
 	}
-	if c.preDepth == 0 && (t.name == atom.Pre || strings.Contains(t.style, "white-space:pre")) {
-		c.pre, c.preDepth = t.name, 1
+	if c.pre.enter(t.name, t.name == atom.Pre || strings.Contains(t.style, "white-space:pre")) {
 		c.skipNewline = t.name == atom.Pre
-	} else if c.preDepth > 0 && t.name == c.pre {
-		c.preDepth++
 	}
 }
 
 func (c *converter) end(name atom.Atom) {
 	c.hidden = false
-	if c.preDepth > 0 && name == c.pre {
-		c.preDepth--
-	}
+	c.pre.leave(name)
+	c.endMarks(name)
 	switch name {
 	case atom.A:
 		c.endLink()
@@ -169,6 +183,11 @@ func (c *converter) end(name atom.Atom) {
 
 // breakAt ends the line or paragraph at either edge of a block element.
 func (c *converter) breakAt(name atom.Atom) {
+	if name == atom.Tr || name == atom.Table {
+		c.startRow()
+	} else if c.emptyCell && (name == atom.P || name == atom.Div) {
+		return
+	}
 	switch name {
 	case atom.P:
 		c.endLine()
@@ -176,7 +195,7 @@ func (c *converter) breakAt(name atom.Atom) {
 	case atom.Ul, atom.Ol, atom.Blockquote, atom.Pre, atom.Table, atom.Dl, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		c.endLine()
 		c.blank = c.blank || len(c.lists) == 0
-	case atom.Div, atom.Li, atom.Tr, atom.Dt, atom.Dd, atom.Address, atom.Article, atom.Aside, atom.Caption, atom.Center,
+	case atom.Div, atom.Li, atom.Dt, atom.Dd, atom.Address, atom.Article, atom.Aside, atom.Caption, atom.Center,
 		atom.Details, atom.Summary, atom.Fieldset, atom.Figure, atom.Figcaption, atom.Footer, atom.Form, atom.Header, atom.Nav, atom.Section:
 		c.endLine()
 	}

@@ -23,6 +23,13 @@ func TestConvert(t *testing.T) {
 		{"preformatted by style", "<div style='white-space: pre-wrap'>a  b\nc</div>d  e", "a  b\nc\nd e\n"},
 		{"no-break spaces", "a<br>&nbsp;&nbsp;b", "a\n  b\n"},
 		{"table", "<table><tr><th>a<th>b<tr><td>1<td>2</table>", "a  b\n1  2\n"},
+		{"Word's table", "<table><tr><td><p>cone</p></td><td><p>&nbsp;</p></td><td><div>°C</div></td><tr><td><p>6<td><p>hot<td><p>1222</table>a", "cone       °C\n6     hot  1222\n\na\n"},
+		{"empty first cell", "<table><tr><td><td>a<tr><td>b<td>c</table>", "   a\nb  c\n"},
+		{"table as layout", "<table><tr><td><td><p>a<p>b</p><td><p>c</p></table>", "a\n\nb\n\nc\n"},
+		{"quoted table", "<blockquote><table><tr><td><td>a<td>b</table>", "> a  b\n"},
+		{"scripts", "10<sup>-3</sup> 2<sup>n + 1</sup> CO<sub>2</sub> m<span style='vertical-align: super'>2</span>", "10^-3 2^(n + 1) CO_2 m^2\n"},
+		{"no scripts", "1<sup>st</sup> Kiln<sup>®</sup> a<sup>[1]</sup><br><sub>print</sub>", "1st Kiln® a[1]\nprint\n"},
+		{"struck out", "<del>a <s>b</s><br>c </del>d <span style='text-decoration: line-through'>e</span><s></s>", "~~a b~~\n~~c~~ d ~~e~~\n"},
 		{"deep nesting", strings.Repeat("<blockquote>", 9999) + "a", strings.Repeat(">", maxNesting) + " a\n"},
 	} {
 		if got := Convert(c.in); got != c.want {
@@ -33,6 +40,7 @@ func TestConvert(t *testing.T) {
 
 func FuzzConvert(f *testing.F) {
 	f.Add(`<blockquote><ol><li><a href="http://example.org">a<br></a><pre>b`)
+	f.Add(`<table><tr><td><p><s>a</p><td>b<sup>c</sup><tr><td><td><pre>d`)
 	f.Fuzz(func(t *testing.T, document string) {
 		text := Convert(strings.ToValidUTF8(document, "?"))
 		if !utf8.ValidString(text) || len(text) > 100*len(document) {

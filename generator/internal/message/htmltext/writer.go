@@ -19,6 +19,15 @@ type writer struct {
 	afterBlank  bool // the last line of out is blank
 	lastQuotes  int  // the quote depth of that line
 	skipNewline bool // just after <pre>
+	hasText     bool // the last line has more than quote marks and spaces
+
+	striking bool // words are struck out
+	inStruck bool // and this line has the mark that opens them
+
+	inRow     bool // a cell of the table's row has begun
+	emptyCell bool // the last has no text yet
+	cells     int  // how many have begun since the last text
+	rowLines  int  // how many lines the row has begun
 }
 
 // text writes s, keeping its white space or else collapsing it.
@@ -31,7 +40,7 @@ func (w *writer) text(s []byte, keepSpace bool) {
 		case c == '\n' && keepSpace:
 			w.startLine()
 			w.endLine()
-		case !keepSpace && (c == ' ' || c == '\t' || c == '\n' || c == '\f'):
+		case !keepSpace && (c == ' ' || c == '\t' || c == '\n'), c == '\f', c == cellMark:
 			if w.gap == "" {
 				w.gap = " "
 			}
@@ -41,8 +50,14 @@ func (w *writer) text(s []byte, keepSpace bool) {
 				i++
 			}
 			w.startLine()
-			w.out = append(append(w.out, w.gap...), c)
-			w.gap = ""
+			for ; w.cells > 0; w.cells-- {
+				w.out = append(w.out, cellMark)
+			}
+			if w.out = append(w.out, w.gap...); w.striking && !w.inStruck && c != ' ' {
+				w.out, w.inStruck = append(w.out, struckMark...), true
+			}
+			w.out, w.gap, w.emptyCell = append(w.out, c), "", false
+			w.hasText = w.hasText || c != ' ' && c != '>'
 		}
 	}
 }
@@ -55,6 +70,7 @@ func (w *writer) startLine() {
 		w.quoteMarks(min(w.quotes, w.lastQuotes))
 		w.out = append(bytes.TrimSuffix(w.out, []byte(" ")), '\n')
 	}
+	w.hasText, w.rowLines = w.marker != "", w.rowLines+1
 	w.quoteMarks(w.quotes)
 	indent := min(w.indent, maxNesting)
 	if w.marker != "" {
@@ -80,8 +96,8 @@ func (w *writer) quoteMarks(depth int) {
 // endLine ends the line if it has begun.
 func (w *writer) endLine() {
 	if w.inLine {
-		line := w.out[bytes.LastIndexByte(w.out, '\n')+1:]
-		w.afterBlank = len(bytes.Trim(line, "> ")) == 0
+		w.endStruck()
+		w.afterBlank = !w.hasText
 		w.out, w.inLine = append(w.out, '\n'), false
 	}
 }
