@@ -3,6 +3,7 @@ package redact
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/message/charset"
@@ -29,7 +30,7 @@ func (g *Gate) hideAttachment(a *message.Attachment, isKnownID func(string) bool
 		text, _ = charset.Decode(a.Data, wideCharset(a.Data), "")
 	}
 	// A file that had an address becomes UTF-8; any other keeps its bytes.
-	if clean := g.hideText(text, isKnownID); clean != text || a.Data == nil {
+	if clean := g.hideLong(text, isKnownID); clean != text || a.Data == nil {
 		a.Data = []byte(clean)
 		if a.Text != "" {
 			a.Text = clean
@@ -48,18 +49,21 @@ func isDamagedText(data []byte) bool {
 	if bytes.HasPrefix(data, []byte("%PDF-")) || len(data) > tarMagicAt && bytes.HasPrefix(data[tarMagicAt:], []byte("ustar")) {
 		return false
 	}
-	plain, odd := 0, 0
+	plain, odd, high := 0, 0, 0
 	for _, c := range data {
 		switch {
 		case c == 0:
+		case c >= utf8.RuneSelf:
+			plain, high = plain+1, high+1
 		case c >= ' ' || '\a' <= c && c <= 0x0F || c == 0x1B:
 			plain++
 		default:
 			odd++
 		}
 	}
-	// Compressed data has one such control in twelve bytes.
-	return odd*50 < plain
+	// Compressed data has one such control in twelve bytes. A bitmap may have none, but has no lines.
+	const longestLine = 2000
+	return odd*50 < plain && (high*4 < plain || utf8.Valid(data)) && plain < longestLine*(1+bytes.Count(data, []byte("\n")))
 }
 
 // wideCharset names the UTF-16 in which data starts with ASCII, or returns "".

@@ -52,6 +52,7 @@ func TestSpellingsOfStrangers(t *testing.T) {
 		"> > mira@exam\n> > ple.org now":                   "> > <hidden>\n> >  now",
 		"mira@example\n.org, mira@example.\norg, x":        "<hidden>\n, <hidden>\n, x",
 		"mira@exam=\nple.org mira@example.co\nm x":         "<hidden>\n <hidden>\n x",
+		"ask mi=\nra=40example.org now":                    "ask <hidden>\n now",
 		"> Mira <m\n> ira@example.org> wrote":              "> Mira <hidden>\n>  wrote",
 		"Mira <mira at\n> example.org> wrote":              "Mira <hidden>\n>  wrote",
 		"escribe a mira\nen example.org hoy":               "escribe a <hidden>\n hoy",
@@ -63,6 +64,9 @@ func TestSpellingsOfStrangers(t *testing.T) {
 
 		"Error en plot.new() : Error en lm.fit(Datos)": "",
 		"usado en is.na(x) y en x.fun(c(4, 1))":        "",
+		"Error en plot.new : falta":                    "",
+		"creas en ND.fit\nND.fit <- lm(y)":             "",
+		"Saludos a todos.Me pregunto":                  "",
 		"if(a)x.de f(a)b.name w=40px.size n=40.5":      "",
 		"Exception\n\tat java.net.URL.open(URL.java)":  "",
 		"look at\nexample.org, root@kiln\nsetup.py":    "",
@@ -127,6 +131,7 @@ func TestAttachmentsThatAreNearlyText(t *testing.T) {
 	const log = "login by mira@example.org failed\n"
 	nuls, noise := strings.Repeat("\x00", 512), strings.Repeat("\x01\x02\x03x", 20)
 	wide := strings.Join(strings.Split(log, ""), "\x00") + "\x00"
+	bitmap := "BM" + nuls + strings.Repeat("AB@CD.EF", 500)
 	tar := nuls[:257] + "ustar" + nuls + log
 	for in, want := range map[string]string{
 		log + nuls:       "login by <hidden> failed\n" + nuls,
@@ -134,6 +139,7 @@ func TestAttachmentsThatAreNearlyText(t *testing.T) {
 		wide:             "login by <hidden> failed\n",
 		"ok\xe9" + nuls:  "ok\xe9" + nuls,
 		noise + log:      noise + log,
+		bitmap:           bitmap,
 		tar:              tar,
 	} {
 		m := parse("Content-Type: multipart/mixed; boundary=b\n\n--b\n\nHello.\n--b\nContent-Type: application/octet-stream; name=a.log\n" +
@@ -142,6 +148,19 @@ func TestAttachmentsThatAreNearlyText(t *testing.T) {
 			t.Errorf("%q became %q", in, m.Attachments[0].Data)
 		}
 	}
+}
+
+func TestMailThatKeepsItsBase64(t *testing.T) {
+	mail := func(text string) string {
+		digits := base64.StdEncoding.EncodeToString([]byte(text))
+		return "Subject: =?utf-8?B?" + digits + "?=\nContent-Transfer-Encoding: base64\nX-Kiln: 1\n\n" + digits + "\n\nThat was it.\n"
+	}
+	checkHiding(t, map[string]string{
+		mail("Ask ilse@example.org."):        mail("Ask <hidden>."),
+		mail("Ask mira example.org."):        mail("Ask <hidden>."),
+		mail("Caf\xe9 at noon."):             "",
+		mail("\x89PNG\x01\x02a@example.org"): "",
+	}, message.Address{Address: "mira@example.org"})
 }
 
 func FuzzKnown(f *testing.F) {

@@ -114,6 +114,10 @@ func sightings(text string) iter.Seq[sighting] {
 			if !isLetterByte(text[i]) || isLetterByte(text[i-1]) && (i < 2 || text[i-2] != '2') {
 				continue
 			}
+			// Most words follow a space and a letter that ends no spelling of a dot.
+			if i > 1 && text[i-1] == ' ' && isLetterByte(text[i-2]) && text[i-2]|0x20 != 't' && text[i-2]|0x20 != 'o' {
+				continue
+			}
 			if dot, ok := dotSpellings.cut(text, i); ok && !sightBack(text, dot, i, yield) {
 				return
 			}

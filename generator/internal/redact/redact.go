@@ -122,7 +122,7 @@ func (g *Gate) Hide(m *message.Message, isKnownID func(id string) bool) {
 		m.ListAddress = hidden
 	}
 	m.Subject = g.hideText(m.Subject, isKnownID)
-	m.Text = g.hideText(m.Text, isKnownID)
+	m.Text = g.hideLong(m.Text, isKnownID)
 	for i := range m.Attachments {
 		g.hideAttachment(&m.Attachments[i], isKnownID)
 	}

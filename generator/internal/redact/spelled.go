@@ -45,7 +45,7 @@ func (c candidate) isSpelledAddress(s, word string) bool {
 	if len(after) > 1 && (after[0] == '/' || after[0] == ':' && '0' <= after[1] && after[1] <= '9') {
 		return false // a link, or a file and line
 	}
-	if c.isFunction(s) {
+	if c.isCode(s) {
 		return false
 	}
 	if strings.ContainsAny(local, "._+0123456789") || strings.HasSuffix(s[:c.start], "mailto:") {
@@ -55,20 +55,36 @@ func (c candidate) isSpelledAddress(s, word string) bool {
 		return !wordsBeforeAt[strings.ToLower(local)]
 	}
 	// The other words are too common to go by alone.
+	if runOnSentence.MatchString(domain) {
+		return false
+	}
 	lead := strings.TrimRight(s[max(0, c.start-8):c.start], " >")
 	return lead == "" || strings.HasSuffix(lead, "\n") || strings.HasSuffix(lead, ":") || strings.HasSuffix(lead, ",") || strings.HasPrefix(after, " (")
 }
 
-// isFunction tells "Error en plot.new()" from "mira en example.es(Mira)".
-func (c candidate) isFunction(s string) bool {
-	domain, after := s[c.domain:c.end], s[c.end:]
+// runOnSentence matches the like of "todos.Me" in "Saludos a todos.Me pregunto".
+var runOnSentence = regexp.MustCompile(`^\p{Ll}+\.\p{Lu}\p{Ll}$`)
+
+// isCode tells "Error en plot.new()" from "mira en example.es(Mira)".
+func (c candidate) isCode(s string) bool {
+	local, domain, after := s[c.start:c.at], s[c.domain:c.end], s[c.end:]
 	switch {
-	case !strings.HasPrefix(after, "(") || traditionalEndings[strings.ToLower(domain[strings.LastIndexByte(domain, '.')+1:])]:
+	case traditionalEndings[strings.ToLower(domain[strings.LastIndexByte(domain, '.')+1:])]:
 		return false
-	case complaints[strings.ToLower(s[c.start:c.at])] || strings.HasPrefix(after, "()"):
+	case strings.HasPrefix(after, "()"), complaints[strings.ToLower(local)] && (strings.HasPrefix(after, "(") || !isUsual(domain)):
 		return true
+	case strings.ContainsAny(local, "._+0123456789"):
+		return false
 	}
-	return isCall(after) && !strings.ContainsAny(s[c.start:c.at], "._+0123456789")
+	return isCall(after) || !isUsual(domain) && isDefined(domain, s[max(0, c.start-maxDistance):min(len(s), c.end+maxDistance)])
+}
+
+// maxDistance is how far from a name its definition is sought.
+const maxDistance = 2000
+
+// isDefined reports whether text assigns to name, as R does.
+func isDefined(name, text string) bool {
+	return strings.Contains(text, name+" <- ") || strings.Contains(text, name+"<-")
 }
 
 // arguments matches the start of brackets that hold code, and not a name or a remark.

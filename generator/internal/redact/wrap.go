@@ -12,13 +12,20 @@ import (
 // margin holds what quotes, diffs and comments start their lines with.
 const margin = "> \t|+-#*"
 
+var inMargin = func() (table [256]bool) {
+	for _, c := range margin {
+		table[c] = true
+	}
+	return table
+}()
+
 // maxMargin bounds the margin of a line, and the spaces at its end.
 const maxMargin = 48
 
 // beforeWrap returns the start of the wrap that ends s[:i], or else i.
 func beforeWrap(s string, i int) int {
 	j := i
-	for j > 0 && j > i-maxMargin && strings.IndexByte(margin, s[j-1]) >= 0 {
+	for j > 0 && j > i-maxMargin && inMargin[s[j-1]] {
 		j--
 	}
 	if j == 0 || s[j-1] != '\n' {
@@ -53,7 +60,8 @@ func (g *Gate) wrappedAddresses(s string) (found []span) {
 		}
 		i += n
 		end, next := beforeWrap(s, i+1), afterWrap(s, i)
-		if end > 0 && end == i && s[end-1] == '=' && end-1 > 0 && s[end-2] != ' ' {
+		soft := end > 1 && end == i && next == i+1 && s[end-1] == '=' && isWordRune(rune(s[end-2]))
+		if soft {
 			end--
 		}
 		left, right := lastWords(s[max(0, end-maxPiece):end]), firstWords(s[next:min(len(s), next+maxPiece)])
@@ -61,7 +69,7 @@ func (g *Gate) wrappedAddresses(s string) (found []span) {
 			continue
 		}
 		for _, joint := range [...]string{"", " "} {
-			if c, ok := g.addressAcross(left+joint+right, len(left)); ok {
+			if c, ok := g.addressAcross(left+joint+right, len(left), soft); ok {
 				found = append(found, span{end - len(left) + c.start, next + c.end - len(left) - len(joint)})
 				break
 			}
@@ -96,25 +104,32 @@ func firstWords(s string) string {
 
 // mayHoldAt reports whether some words may have an "@", or a piece of one of its spellings.
 func mayHoldAt(words string) bool {
-	if strings.ContainsAny(words, "@%") || strings.Contains(words, "=40") || strings.Contains(words, "(a") {
-		return true
-	}
-	for word := range strings.SplitSeq(words, " ") {
-		if word == "at" || word == "en" || word == "[at]" {
+	for i := range len(words) {
+		switch rest := words[i:]; words[i] {
+		case '@', '%':
 			return true
+		case '=', '(', '[':
+			if strings.HasPrefix(rest, "=40") || strings.HasPrefix(rest[1:], "a)") || strings.HasPrefix(rest[1:], "at") {
+				return true
+			}
+		case 'a', 'e':
+			if (i == 0 || words[i-1] == ' ') && (len(rest) == 2 || len(rest) > 2 && rest[2] == ' ') && (rest[:2] == "at" || rest[:2] == "en") {
+				return true
+			}
 		}
 	}
 	return false
 }
 
 // addressAcross returns the address in s that goes across a line break, which was at joint.
-func (g *Gate) addressAcross(s string, joint int) (candidate, bool) {
+// A soft one is that of quoted-printable, which falls within a word.
+func (g *Gate) addressAcross(s string, joint int, soft bool) (candidate, bool) {
 	for c := range candidates(s, new(0)) {
 		if c.start >= joint || c.end <= joint || !c.isAddress(s) || g.shows(s[c.start:c.at], s[c.domain:c.end]) {
 			continue
 		}
 		switch first, _ := utf8.DecodeRuneInString(s[joint:]); {
-		case c.isBracketed(s) || strings.HasSuffix(s[:c.start], "mailto:") && joint <= c.domain:
+		case soft || c.isBracketed(s) || strings.HasSuffix(s[:c.start], "mailto:") && joint <= c.domain:
 		case joint < c.at && !c.isInEscapedLink(s): // the line ends in a word, and the next starts with an address
 			continue
 		case joint > c.domain && isPublic(strings.TrimRight(s[c.domain:joint], ".-")) && !isTraditional(s[c.domain:c.end], joint-c.domain):
