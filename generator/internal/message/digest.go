@@ -19,8 +19,12 @@ func (m *Message) Digest() [16]byte {
 	add(xxh3.HashString128(strings.ToLower(m.From.Address)))
 	add(xxh3.HashString128(bareSubject(m.Subject)))
 	// A footer may bring a signature mark of its own before it.
-	add(xxh3.HashString128(strings.TrimLeft(strings.TrimRight(m.Text[:Footer(m.Text)], "- \t\n"), "\n")))
+	text := strings.TrimPrefix(m.Text, m.invitation)
+	add(xxh3.HashString128(strings.TrimLeft(strings.TrimRight(text[:Footer(text)], "- \t\n"), "\n")))
 	for _, a := range m.Attachments {
+		if a.Found && a.Name == "" {
+			continue // lists strip the alternatives to a text
+		}
 		add(xxh3.HashString128(a.Name))
 		if a.Text != "" {
 			add(xxh3.HashString128(strings.TrimRight(a.Text, "\n")))

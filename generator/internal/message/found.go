@@ -101,7 +101,9 @@ func (p *parser) unpack(m *Message) {
 	}
 	for _, a := range slices.Concat(p.found, sent) {
 		if strings.HasPrefix(a.Text, "BEGIN:VCALENDAR") && (a.Name == "" || isBlank()) {
+			written := m.Text
 			lead(cleanLines(calendar.Describe(a.Text, isBlank())))
+			m.invitation = strings.TrimSuffix(m.Text, written)
 			break
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"testing"
 )
 
 func attached(name, data string) string {
@@ -91,4 +92,10 @@ func init() {
 		"file with a note":   {raw: picture + "[cut here]\n", files: "crack.png:image/png", problems: damagedBase64},
 		"about HTML":         {raw: multipart("alternative", "\nMy *viewer* lacks HTML.", asHTML+"My <b>viewer</b> lacks HTML."), text: "My *viewer* lacks HTML.\n"},
 	})
+}
+
+func TestInvitationIsTheSameMessageWithoutItsCalendar(t *testing.T) {
+	if parse(multipart("alternative", "\na", asInvite+event)).Digest() != parse("\na").Digest() {
+		t.Error("a copy that a list filtered would be shown as another message")
+	}
 }

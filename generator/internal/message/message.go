@@ -69,6 +69,8 @@ type Message struct {
 	Text        string // with LF line ends
 	Attachments []Attachment
 	Problems    []Problem
+
+	invitation string // the start of Text that describes a calendar, and that no author wrote
 }
 
 // Options tell [Parse] what the message itself may not.
