@@ -8,7 +8,7 @@ import (
 // cutUuencoded offers the uuencoded files of a plain text to take, and cuts out those
 // that it takes. A block that is quoted, damaged or only one part of a file stays.
 func (p *parser) cutUuencoded(text string, take func(Attachment) bool) string {
-	if !strings.Contains(text, "\nend") && !strings.Contains(text, "\n====\n") {
+	if !strings.Contains(text, "begin") || !strings.Contains(text, "\nend") && !strings.Contains(text, "\n====\n") {
 		return text
 	}
 	var kept strings.Builder

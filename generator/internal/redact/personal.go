@@ -109,18 +109,21 @@ func (d *deliveredCopy) mayBePersonal(ending []byte) bool {
 
 // footerMask returns a function that takes the subscriber out of a line near the end of a text.
 func (d *deliveredCopy) footerMask() func(line []byte, underRule bool) []byte {
-	spellings := spellingsOf(d.subscribers)
+	var spellings []string // made only when there is a line to look into
+	var above []byte
 	names := func(text []byte) bool {
+		if spellings == nil {
+			spellings = spellingsOf(d.subscribers)
+		}
 		return slices.ContainsFunc(spellings, func(spelling string) bool { return bytes.Contains(text, []byte(spelling)) })
 	}
-	// The subscriber's own mail has their address in its signature.
-	isAuthor, above := names(bytes.ToLower(d.value(header.From))), []byte(nil)
 	return func(line []byte, underRule bool) []byte {
 		before := above
 		if above = line; bytes.Contains(line, []byte("/options/")) {
 			line = optionsPage.ReplaceAll(line, []byte("$1"))
 		}
-		if !names(line) || (isAuthor || !underRule) && !footerWords.Match(line) && !footerWords.Match(before) {
+		// The subscriber's own mail has their address in its signature.
+		if !names(line) || (!underRule || names(bytes.ToLower(d.value(header.From)))) && !footerWords.Match(line) && !footerWords.Match(before) {
 			return line
 		}
 		// A link beside the address may let anyone end the subscription.
