@@ -178,6 +178,9 @@ func (w *rewriter) leaf(t part, c *content) rewritten {
 	if file.Description != "" {
 		w.Refuses([]byte(file.Description)) // the field is not kept, but the editor must learn of it
 	}
+	if strings.HasPrefix(t.mediaType, "multipart/") { // with no boundary
+		t.mediaType = "application/octet-stream"
+	}
 	// Outlook's winmail.dat and the RTF of old mailers repeat the text in a form of their own.
 	repeatsText := strings.HasSuffix(t.mediaType, "ms-tnef") || t.name == "" && strings.HasSuffix(t.mediaType, "/rtf")
 	switch {

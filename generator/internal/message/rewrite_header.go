@@ -15,15 +15,16 @@ import (
 // its body. id is "" for all but the outermost message.
 func (w *rewriter) fields(raw []byte, e *entity, isMessage bool, id string) (out []byte) {
 	var newAuthor []Address
+	var references []string
 	if isMessage {
 		// A list may have moved the author out of From.
-		var m Message
+		m := Message{ID: header.ID(e.fields[header.MessageID])}
 		w.readEnvelope(&m, e)
 		m.ReplyTo, m.ListAddress = w.addresses(e.fields[header.ReplyTo]), listAddress(e)
 		if author := w.author(&m, e); w.Mailbox(author) != author {
 			newAuthor = []Address{w.Mailbox(author)}
 		}
-		out = appendFolded(out, "From", formatMailboxes(newAuthor))
+		out, references = appendFolded(out, "From", formatMailboxes(newAuthor)), w.references(&m, e)
 	}
 	if id != "" {
 		out = appendFolded(out, "Message-ID", w.formatIDs([]string{id}))
@@ -39,9 +40,11 @@ func (w *rewriter) fields(raw []byte, e *entity, isMessage bool, id string) (out
 			}
 		case header.To, header.Cc, header.ReplyTo:
 			out = w.appendMailboxes(out, f)
-		case header.MessageID, header.InReplyTo, header.References, header.OriginalMessageID:
+		case header.InReplyTo: // old mailers put the parent's author in brackets too
+			out = w.appendIDs(out, f, references[max(0, len(references)-1):])
+		case header.MessageID, header.References, header.OriginalMessageID:
 			if kind != header.MessageID || id == "" {
-				out = w.appendIDs(out, f)
+				out = w.appendIDs(out, f, slices.Collect(header.IDs(f.Value())))
 			}
 		case header.Subject:
 			text := w.Text(w.decoder().Text(value), false)
@@ -97,8 +100,7 @@ func formatMailboxes(list []Address) string {
 }
 
 // appendIDs keeps a field's IDs, and not the words that old mailers put around them.
-func (w *rewriter) appendIDs(out []byte, f header.Field) []byte {
-	ids := slices.Collect(header.IDs(f.Value()))
+func (w *rewriter) appendIDs(out []byte, f header.Field, ids []string) []byte {
 	words := header.Unfold(f.Value())
 	for _, id := range ids[:min(len(ids), maxReferences)] {
 		words = strings.Replace(words, id, "", 1)

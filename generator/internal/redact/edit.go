@@ -86,6 +86,7 @@ func (p *People) Alias(id string) string {
 // The result is of no use unless the outcome has changes.
 func (t *Treatment) Apply(download []byte, fallback string, people *People) ([]byte, Outcome) {
 	e := editor{Treatment: t, people: people, phraseHits: map[int]bool{}, dropHits: map[int]bool{}, peopleHits: map[int]bool{}}
+	e.unpacker = unpacker{left: mostUnpacked, finds: func(text string) bool { return len(e.find(text, "")) > 0 }}
 	for _, phrase := range t.Phrases {
 		e.phrases = append(e.phrases, newPatterns(phrase))
 	}
@@ -124,10 +125,11 @@ func ParseEdited(edited []byte, fallback string, arrival time.Time) *message.Mes
 // An editor is the [message.Editor] of one treatment, and notes what it finds.
 type editor struct {
 	*Treatment
-	people  *People
-	phrases [][]pattern
-	sender  message.Address
-	files   []message.Attachment // to drop
+	people   *People
+	phrases  [][]pattern
+	sender   message.Address
+	unpacker unpacker
+	files    []message.Attachment // to drop
 
 	phraseHits, dropHits, peopleHits map[int]bool
 }
@@ -217,8 +219,7 @@ func withAddresses(text string) string {
 }
 
 func (e *editor) Refuses(data []byte) bool {
-	u := unpacker{left: mostUnpacked, finds: func(text string) bool { return len(e.find(text, "")) > 0 }}
-	return u.search(data, 0)
+	return e.unpacker.search(data, 0)
 }
 
 // find returns the blanks for the phrases, addresses and whole names in text.

@@ -60,6 +60,7 @@ func TestPeople(t *testing.T) {
 		"Hi Will,\nI asked Will about Will's patch.\n> -- Will":     "Hi Anonymous,\nI asked Anonymous about Anonymous's patch.\n> -- Anonymous",
 		"Will wrote:\nTo: Bo; Will\nThanks, May!":                   "Anonymous wrote:\nTo: Bo; Anonymous\nThanks, Anonymous!",
 		"Will you? I will. Willing. Thanks, will do. The Will says": same,
+		"From: Will.other@example.org":                              same,
 		"Ask Will Turner. Hi Will Turner,":                          same,
 		"May I? On 5 May 2024, in May, and until May 6.":            same,
 	} {
@@ -81,6 +82,13 @@ func TestAnonymousHeader(t *testing.T) {
 	if m.From != (message.Address{Name: "Anonymous"}) || m.To[0] != want || m.References[0] != "p@example.org" ||
 		strings.Contains(strings.ToLower(raw), "mira") || strings.Contains(raw, "Autocrypt") {
 		t.Errorf("got %+v of:\n%s", m, raw)
+	}
+}
+
+func TestAnAddressDoesNotBecomeAParent(t *testing.T) {
+	m, raw, _ := treat(Treatment{Phrases: []string{"Hello"}}, "In-Reply-To: Bo <bo@example.org> \"Glaze\" (Jan 2, 3:04am)\n\nHello.\n")
+	if len(m.References) > 0 {
+		t.Errorf("got %q of:\n%s", m.References, raw)
 	}
 }
 

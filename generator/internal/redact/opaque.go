@@ -9,13 +9,11 @@ import (
 	"encoding/base64"
 	"io"
 	"strings"
-
-	"github.com/ulikunitz/xz"
 )
 
-// The bounds on unpacking one file. What lies past them is not looked at.
+// The bounds on unpacking the files of one mail. What lies past them is not looked at.
 const (
-	mostUnpacked = 32 << 20
+	mostUnpacked = 16 << 20
 	deepestPack  = 3
 )
 
@@ -43,8 +41,6 @@ func (u *unpacker) search(data []byte, depth int) bool {
 		return within(gzip.NewReader(packed))
 	case bytes.HasPrefix(data, []byte("BZh")):
 		return within(bzip2.NewReader(packed), nil)
-	case bytes.HasPrefix(data, []byte("\xfd7zXZ")):
-		return within(xz.NewReader(packed))
 	case bytes.HasPrefix(data, []byte("PK")): // office documents too
 		if archive, _ := zip.NewReader(packed, packed.Size()); archive != nil {
 			for _, file := range archive.File {

@@ -94,6 +94,7 @@ func newSought(p Person) *sought {
 	for _, name := range p.Names {
 		s.addName(name)
 	}
+	slices.SortStableFunc(s.names, func(a, b pattern) int { return len(b.folded) - len(a.folded) })
 	return s
 }
 
@@ -117,6 +118,9 @@ func (s *sought) addName(sent string) {
 	forms := []string{strings.Join(words, " ")}
 	if last := len(words) - 1; last > 0 {
 		forms = append(forms, words[0]+" "+words[last], words[last]+" "+strings.Join(words[:last], " "), words[last]+" "+words[0])
+		if last > 1 && len(words[1]) > 3 { // a second given name, or the first of two surnames
+			forms = append(forms, words[0]+" "+words[1])
+		}
 		_, initial := utf8.DecodeRuneInString(words[0])
 		// "A Baker" and "I Long" would be prose.
 		if short := words[0][:initial] + " " + words[last]; !strings.ContainsAny(words[0][:initial], "AaIiOoYyEe") && len(words[last]) > 3 {

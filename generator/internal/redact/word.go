@@ -15,14 +15,15 @@ var (
 	field         = regexp.MustCompile(`(?i)(?:\b(?:from|to|cc|de|para|von|an|author)|-by)\*? ?:\*?\s*(?:.*[;,]\s*)?["']?$|on behalf of $`)
 	endOfName     = regexp.MustCompile(`^["']?\s*(?:$|[,;!.:<\[(]|&lt;)`)
 	endOfLine     = regexp.MustCompile(`^[\s.,*_]*$`)
-	attribution   = regexp.MustCompile(`^["']?,? +(?:wrote|writes|said|says|asked|asks|suggested|suggests|thinks|mentioned|pointed|reported|replied|can |could |will |would |should |did |had |already|previously|and I |via|schrieb|escribi|a écrit|ha scritto|escreveu|napisa|skrev|schreef)|^(?:'|’|&#39;)s\b`)
-	midSentence   = regexp.MustCompile(`(?:^|\s)(?:\p{Ll}+,?|&) $|^\s*\p{Lu}\p{Ll}+/$`)
+	attribution   = regexp.MustCompile(`^["']?,? +(?:wrote|writes|said|says|asked|asks|suggested|suggests|thinks|mentioned|pointed|reported|replied|can |could |will |would |should |did |has |had |already|previously|and I |via|schrieb|escribi|a écrit|ha scritto|escreveu|napisa|skrev|schreef)|^(?:'|’|&#39;)s\b`)
+	midSentence   = regexp.MustCompile(`(?:^|\s)(?:\p{Ll}+,?|&|As|And|But|If|When|Maybe|Perhaps|Since|So) $|^\s*\p{Lu}\p{Ll}+/$`)
 	article       = regexp.MustCompile(`(?i)\b(?:the|a|an|this|that|my|your|our|el|la|un|una|der|die|das|den|dem|ein|eine|le|une) $`)
 	surname       = regexp.MustCompile(`^,? \p{Lu}[\pL.]`)
 	lastNameFirst = regexp.MustCompile(`[\pL\d:],? \p{Lu}\p{Ll}*[^\P{Ll}y], $`)
 	addressing    = regexp.MustCompile(`^(?:> |:\s*$|(?:/| & | and )\p{Lu}\p{Ll})`)
 	beforeDate    = regexp.MustCompile(`(?i)\b(?:in|of|on|since|until|till|by|before|after|last|next|early|late|mid|around|de|en|im|am|seit) $`)
 	afterDate     = regexp.MustCompile(`^[ ,.']*\d`)
+	inAddress     = regexp.MustCompile(`^\.\p{Ll}`)
 	calendar      = regexp.MustCompile(`^(?:Jan|January|Feb|Mar|March|Apr|April|May|Jun|June|Jul|July|Aug|August|Sep|Oct|Nov|Dec|Mon|Sat|Sun|Sunday|Friday|Mai|Juli|Juni|Julio|Abril)$`)
 )
 
@@ -63,7 +64,7 @@ func standsAsName(before, word, after string) bool {
 	first, _ := utf8.DecodeRuneInString(word)
 	inWord := func(r rune) bool { return isSpacedLetter(r) || unicode.IsDigit(r) || r == '_' }
 	switch {
-	case inWord(left) || inWord(right) || right == '@' || right == '-':
+	case inWord(left) || inWord(right) || right == '@' || right == '-' || inAddress.MatchString(after):
 		return false
 	case lastNameFirst.MatchString(before) && !greeting.MatchString(before) && !signing.MatchString(before):
 		return false
