@@ -99,12 +99,38 @@ func Own(m *message.Message) []File {
 	// A file that is patched may hold mail, so only the text between the diffs counts.
 	start := 0
 	for i, f := range files {
-		if prose := m.Text[start:f.Start]; quote.History(prose) < len(prose) {
+		prose := m.Text[start:f.Start]
+		if history := prose[quote.History(prose):]; history != "" && (namesPatch(m.Subject) || mayHaveDiff(history)) {
 			return files[:i]
 		}
 		start = f.End
 	}
 	return files
+}
+
+// mayHaveDiff reports whether the subject in the header that starts a history is a
+// patch's or a reply's. Below a fresh report, a diff is the fix of whoever answers.
+// So it may be below quote marks, which those who answer within a history add by hand.
+func mayHaveDiff(history string) bool {
+	const mostLines = 12
+	if strings.Contains(history, "\n>") {
+		return false
+	}
+	n := 0
+	for line := range strings.Lines(history) {
+		_, value, _ := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
+		if _, isReply := message.TrimReply(strings.TrimLeft(value, "* ")); isReply || namesPatch(value) {
+			return true
+		}
+		if n++; n == mostLines {
+			break
+		}
+	}
+	return false
+}
+
+func namesPatch(subject string) bool {
+	return strings.Contains(strings.ToUpper(subject), "[PATCH") || strings.Contains(subject, "PATCH") || strings.Contains(subject, "[RFC")
 }
 
 // Hide passes every string that may be shown through hide.

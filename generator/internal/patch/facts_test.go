@@ -221,6 +221,9 @@ func TestOwnDiffs(t *testing.T) {
 		{"AW: [PATCH] a", history + diff, 0},
 		{"AW: [PATCH] a", diff + history + diff, 1},
 		{"[PATCH] a", history + diff, 1},
+		{"AW: Crash", "Von: Mira\nGesendet: Montag\nBetreff: Re: Crash\n\nHello,\n>Try it.\nOr this:\n" + diff, 1},
+		{"AW: Crash", "Von: Mira\nGesendet: Montag\nBetreff: Re: Crash\n\n" + diff, 0},
+		{"AW: Crash", "Von: Mira\nGesendet: Montag\nBetreff: Crash\n\n" + diff, 1},
 	} {
 		if got := len(Own(&message.Message{Subject: c.subject, Text: c.text})); got != c.want {
 			t.Errorf("%q, %q: %d diffs, want %d", c.subject, c.text, got, c.want)
