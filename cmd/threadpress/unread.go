@@ -12,7 +12,9 @@ import (
 var (
 	// configName matches what editors, browsers and slips make of "site.toml", but no backup of it.
 	configName = regexp.MustCompile(`(?i)^\s*[._]?(sites?|threadpress)( ?\(\d+\))?\s*(\.(toml|tml|txt|rtf|conf|ya?ml))+\s*$`)
-	privacyKey = regexp.MustCompile(`(?m)^[^\w#\n]*(remove\w*|addresses|anonymise|since|until|\[\[edit\]\])[ \t]*(=|:|\r?$)`)
+	// guessedName matches the names that other programs give their configs.
+	guessedName = regexp.MustCompile(`(?i)^(site|(config|settings)(\.toml)?)(\.txt)?$`)
+	privacyKey  = regexp.MustCompile(`(?m)^[^\w#\n]*(remove\w*|addresses|anonymise|since|until|\[\[edit\]\])[ \t]*(=|:|\r?$)`)
 )
 
 // unreadConfigs warns of the files that an owner may take for the config, while a
@@ -24,7 +26,7 @@ func unreadConfigs(usual string, isRead bool) (warnings []string) {
 		entries, _ := os.ReadDir(dir) // a folder that is missing has none
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
-			if !configName.MatchString(entry.Name()) {
+			if !configName.MatchString(entry.Name()) && !(guessedName.MatchString(entry.Name()) && keepsPrivate(path)) {
 				continue
 			}
 			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || isRead && os.SameFile(info, read) {
