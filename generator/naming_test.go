@@ -102,3 +102,13 @@ func TestWhatPeopleWroteOfTheSubscriberStays(t *testing.T) {
 		contains(t, p.id, f.read("all/"+qualified(p.id)+"/raw"), p.body, "To: kiln@lists.example.org")
 	}
 }
+
+func TestRemoveTakesTheLinkOfAScrubbedPart(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, kilnPosts()...)
+	f.Sources = append(f.Sources, "dev=testdata/inputs/pipermail-relative-url")
+	f.Remove = []string{"https://example.org/pipermail/dev/attachments/20210301/ab12cd34/attachment.pdf"}
+	if result := f.build(); result.Removed != 1 || holders(f, `notes\.pdf`) != nil {
+		t.Errorf("%d removed, with the warnings %q", result.Removed, result.Warnings)
+	}
+}

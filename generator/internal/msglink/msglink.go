@@ -28,7 +28,7 @@ var (
 
 	hostForm = regexp.MustCompile(`^(?:[a-z0-9-]+\.)+[a-z]{2,}$`)
 	// A browser has these in a table, since it cannot work them out.
-	scrubbedForm = regexp.MustCompile(`(?:^|/)attachments/\d{8}/([0-9a-f]{8})(?:/|$)`)
+	scrubbedForm = regexp.MustCompile(`(?:^|([^/]*)/)(attachments/\d{8}/([0-9a-f]{8}))(?:/|$)`)
 	pageForm     = regexp.MustCompile(`(?:^|([^/]*)/)([^/]+/\d{6,}\.html)$`)
 )
 
@@ -128,7 +128,7 @@ func namesIn(entry string) []name {
 		return append(names, name{byHyperKitty, match[1]})
 	}
 	if match := scrubbedForm.FindStringSubmatch(path); match != nil {
-		return append(names, name{byScrubbed, match[1]})
+		return append(names, name{byScrubbed, match[3]})
 	}
 	bare := strings.TrimSuffix(path, "/")
 	if hash := strings.TrimSuffix(bare, "@anonymous.invalid"); hashForm.MatchString(hash) { // as messages prints it
@@ -185,12 +185,14 @@ func Path(entry string) string {
 	return decode(path)
 }
 
-// PipermailPage reads a link to a numbered page, which only that page can tie to
-// a message. page is like "2019-May/001234.html", and list may be empty.
+// PipermailPage reads a link to a numbered page or a scrubbed part, which the
+// archive itself can tie to a message. page is like "2019-May/001234.html" or
+// "attachments/20190501/ab12cd34", and list may be empty.
 func PipermailPage(entry string) (list, page string, ok bool) {
-	match := pageForm.FindStringSubmatch(Path(entry))
-	if match == nil {
-		return "", "", false
+	for _, form := range []*regexp.Regexp{scrubbedForm, pageForm} {
+		if match := form.FindStringSubmatch(Path(entry)); match != nil {
+			return match[1], match[2], true
+		}
 	}
-	return match[1], match[2], true
+	return "", "", false
 }

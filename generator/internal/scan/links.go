@@ -14,8 +14,8 @@ import (
 )
 
 // FollowLinks returns s with what they lead to in place of the links that do not
-// name their message themselves: Pipermail's numbered pages and the owner's
-// redirects. Without such a link in remove or an edit it reads nothing.
+// name their message themselves: Pipermail's numbered pages and scrubbed parts, and
+// the owner's redirects. Without such a link in remove or an edit it reads nothing.
 func FollowLinks(ctx context.Context, s settings.Settings) (settings.Settings, error) {
 	s = s.Renaming(func(entry string) string {
 		at := "/" + strings.TrimSuffix(msglink.Path(entry), "/")
@@ -68,8 +68,14 @@ func wasCalled(list settings.List, name string) bool {
 
 // idsOfPages enters in ids the message that each wanted page of a source shows.
 func idsOfPages(ctx context.Context, sources *source.Store, from string, wanted map[string][]string, ids map[string]string) error {
-	pages, err := sources.OldPages(ctx, from, nil)
+	var files source.OldFiles
+	pages, err := sources.OldPages(ctx, from, &files)
 	byKey := map[Key][]string{}
+	for _, folder := range files.Folders {
+		if folder.Key != (Key{}) && wanted[folder.Path] != nil {
+			byKey[folder.Key] = append(byKey[folder.Key], wanted[folder.Path]...)
+		}
+	}
 	for _, page := range pages {
 		if page.Matched && wanted[page.Path] != nil {
 			byKey[page.Key] = append(byKey[page.Key], wanted[page.Path]...)
