@@ -219,3 +219,34 @@ func TestGuardRemembersEdits(t *testing.T) {
 	f.build()
 	sameTree(t, readTree(t, f.Output), f.cleanTree())
 }
+
+func TestEditsReachTheGuessedRepliesOfRemovedMail(t *testing.T) {
+	t.Parallel()
+	for _, removal := range []string{"remove = ['top@example.org']", "remove_file = 'removed.txt'"} {
+		f := newFixture(t, post{id: "top", from: "zzyzx", subject: "The north shed", body: "Call 555-0199."},
+			post{id: "guessed", hour: 1, subject: "Re: The north shed", body: "Hi Zzyzx,\n> Call 555-0199."},
+			post{id: "below", parent: "guessed", hour: 2, subject: "Keys", body: ">> Call 555-0199."},
+			post{id: "elsewhere", hour: 3, subject: "Re: Parts", body: "Order 555-0199."})
+		f.put("removed.txt", "top@example.org\n")
+		f.configure(removal + "\nanonymise = ['zzyzx@example.org']\n[[list]]\nsources = ['kiln.mbox']\n[[edit]]\nmessage = 'top@example.org'\nredact = ['555-0199']\n")
+		f.Strict = true
+		f.build()
+		if files := holders(f, "Call 555|zzyzx"); files != nil {
+			t.Errorf("with %s, traces are in %q", removal, files)
+		}
+		contains(t, "another thread", f.read("all/elsewhere@example.org/"), "Order 555-0199")
+	}
+}
+
+func TestAnEditByTheLinkOfAPageThatHasABetterCopy(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.put("old/2021-March/000000.html", readTree(t, "testdata/inputs/pipermail-pages-only")["2021-March/000000.html"])
+	f.put("dev.mbox", "From x Mon Mar  1 10:00:00 2021\nFrom: Ann <ann@example.org>\nDate: 1 Mar 2021 10:00:00 +0000\n"+
+		"Subject: [dev] hi\nMessage-ID: <a@example.org>\n\nonly on the web\n")
+	f.configure("[[list]]\nname = 'dev'\nsources = ['old', 'dev.mbox']\n" +
+		"[[edit]]\nmessage = 'https://example.org/pipermail/dev/2021-March/000000.html'\nredact = ['the web']\n")
+	if all := f.messages(); len(all) != 1 || all[0]["text"] != "only on [redacted]\n" {
+		t.Errorf("got %v", all)
+	}
+}

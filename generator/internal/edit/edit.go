@@ -54,8 +54,15 @@ func Arrange(ctx context.Context, s settings.Settings, mail *scan.Mail, guesses 
 	if err := e.findPeople(ctx, cache); err != nil {
 		return nil, e.warnings, err
 	}
-	reach := e.reach(arrangements)
-	people, treatments := redact.NewPeople(e.people), e.treatments(arrangements, reach)
+	reach, err := e.reach(arrangements)
+	if err != nil {
+		return nil, e.warnings, err
+	}
+	inThread, err := e.spreadFully(e.authors, arrangements)
+	if err != nil {
+		return nil, e.warnings, err
+	}
+	people, treatments := redact.NewPeople(e.people), e.treatments(sent, reach, inThread)
 	outcomes, err := mail.Treat(ctx, treatments, people, cache, s.Jobs)
 	if err != nil {
 		return nil, e.warnings, err
@@ -86,7 +93,7 @@ func (e *stage) resolve(sent *archive.Archive) {
 			entries = append(entries, edit.Parent)
 		}
 	}
-	named := namedMessages(entries, sent, e.mail.Found)
+	named := e.namedMessages(entries, sent)
 	for i, edit := range edits {
 		move := archive.Move{ID: named[edit.Message], Parent: named[edit.Parent]}
 		earlier := slices.IndexFunc(e.repairs.Moves, func(m archive.Move) bool { return m.ID == move.ID })
@@ -105,7 +112,7 @@ func (e *stage) resolve(sent *archive.Archive) {
 }
 
 // namedMessages maps the entries that name a message to its ID.
-func namedMessages(entries []string, a *archive.Archive, found []scan.Found) map[string]string {
+func (e *stage) namedMessages(entries []string, a *archive.Archive) map[string]string {
 	named, entriesFor := map[string]string{}, msglink.NewSet(entries).Naming
 	try := func(name, id string) {
 		for _, entry := range entriesFor(name) {
@@ -117,10 +124,14 @@ func namedMessages(entries []string, a *archive.Archive, found []scan.Found) map
 	if len(entries) == 0 {
 		return named
 	}
-	for _, f := range found {
-		if f.Removed { // it may be in no thread
-			try(f.ID, f.ID)
+	for _, f := range e.removed() { // it may be in no thread
+		try(f.ID, f.ID)
+		for _, former := range f.FormerIDs {
+			try(former, f.ID)
 		}
+	}
+	for former, id := range e.mail.Merged {
+		try(former, id)
 	}
 	for _, t := range a.Threads {
 		for _, m := range t.Rows {

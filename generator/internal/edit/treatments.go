@@ -16,7 +16,8 @@ func (e *stage) findPeople(ctx context.Context, cache scan.Cache) error {
 	if len(e.settings.Privacy.Anonymise) == 0 {
 		return nil
 	}
-	senders, err := e.mail.Senders(ctx, cache, e.settings.Jobs)
+	found := slices.Concat(e.mail.Found, e.mail.Bulk.Copies)
+	senders, err := e.mail.Senders(ctx, found, cache, e.settings.Jobs)
 	e.authors = map[string][]int{}
 	for n, entry := range e.settings.Privacy.Anonymise {
 		person, _ := redact.ParsePerson(entry) // it has been checked
@@ -24,7 +25,7 @@ func (e *stage) findPeople(ctx context.Context, cache scan.Cache) error {
 			if !person.Has(sender.Address) {
 				continue
 			}
-			if id := e.mail.Found[i].ID; !slices.Contains(e.authors[id], n) {
+			if id := found[i].ID; !slices.Contains(e.authors[id], n) {
 				e.authors[id] = append(e.authors[id], n)
 			}
 			if sender.Name != "" && !slices.Contains(person.Names, sender.Name) {
@@ -38,12 +39,12 @@ func (e *stage) findPeople(ctx context.Context, cache scan.Cache) error {
 }
 
 // reach returns, by ID, the edits whose message is that one or shares a thread with it.
-func (e *stage) reach(arrangements []*archive.Archive) map[string][]int {
+func (e *stage) reach(arrangements []*archive.Archive) (map[string][]int, error) {
 	own := map[string][]int{}
 	for i, id := range e.targets {
 		own[id] = append(own[id], i)
 	}
-	return spread(own, arrangements)
+	return e.spreadFully(own, arrangements)
 }
 
 // spread gives each message the numbers that any in its thread has.
@@ -73,8 +74,8 @@ func union(a, b []int) []int {
 
 // treatments returns what is asked of each of mail.Found, or nil for nothing. Removed
 // mail is tried too if an edit names it, so that what matches there gets no warning.
-func (e *stage) treatments(arrangements []*archive.Archive, reach map[string][]int) []*redact.Treatment {
-	inThread, filesBefore := spread(e.authors, arrangements), e.filesBefore(arrangements[0])
+func (e *stage) treatments(sent *archive.Archive, reach, inThread map[string][]int) []*redact.Treatment {
+	filesBefore := e.filesBefore(sent)
 	treatments := make([]*redact.Treatment, len(e.mail.Found))
 	for i, f := range e.mail.Found {
 		t := redact.Treatment{ID: f.ID, People: e.people, InThread: inThread[f.ID]}

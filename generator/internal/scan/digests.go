@@ -55,7 +55,7 @@ func (mail *Mail) unbundle(list int32, d *source.Digest, told map[string]bool, y
 	for _, rest := range d.Rest {
 		if !told[rest] {
 			told[rest] = true
-			mail.Warnings.AddInFull("part of a digest is in no post, and left out", mail.Store.sources.Where(d.Locator), "<"+m.ID+">", rest)
+			mail.Warnings.AddInFull("part of a digest is in no post, and left out", mail.Store.sources.Where(d.Locator), "<"+m.ID+">", mail.Store.gate.Text(rest))
 		}
 	}
 	for _, post := range d.Posts {

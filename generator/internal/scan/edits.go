@@ -41,13 +41,22 @@ func (mail *Mail) locate(key Key) location {
 	return mail.withheld[key]
 }
 
-// eachFound calls do for each index of mail.Found, in parallel.
-func (mail *Mail) eachFound(ctx context.Context, jobs int, do func(i int) error) error {
+// Gist returns that of a mail's subject, which the record of removed mail lacks.
+func (mail *Mail) Gist(key Key) (message.Gist, error) {
+	m, _, err := mail.Store.parse(mail.locate(key), false)
+	if err != nil {
+		return message.Gist{}, err
+	}
+	return message.GistOf(m.Subject), nil
+}
+
+// inBatches calls do for each index below n, in parallel.
+func inBatches(ctx context.Context, jobs, n int, do func(i int) error) error {
 	group, working := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)
-	for start := 0; start < len(mail.Found) && working.Err() == nil; start += batchSize {
+	for start := 0; start < n && working.Err() == nil; start += batchSize {
 		group.Go(func() (err error) {
-			for i := start; i < min(start+batchSize, len(mail.Found)) && err == nil; i++ {
+			for i := start; i < min(start+batchSize, n) && err == nil; i++ {
 				err = do(i)
 			}
 			return err
@@ -59,33 +68,33 @@ func (mail *Mail) eachFound(ctx context.Context, jobs int, do func(i int) error)
 // A senderInput is all that a mail's sender depends on.
 type senderInput struct{ senderOf Key }
 
-// Senders returns the sender of each of mail.Found, before any hiding. Those of
+// Senders returns the sender of each of found, before any hiding. Those of
 // removed mail are among them, since replies name them.
-func (mail *Mail) Senders(ctx context.Context, cache Cache, jobs int) ([]message.Address, error) {
+func (mail *Mail) Senders(ctx context.Context, found []Found, cache Cache, jobs int) ([]message.Address, error) {
 	type shown struct {
 		author uint64
 		name   string
 	}
 	// Of the mail that shows one sender, only the first is read.
 	first := map[shown]int{}
-	for i, f := range slices.Backward(mail.Found) {
+	for i, f := range slices.Backward(found) {
 		first[shown{f.Author, f.From.Name}] = i
 	}
 	sourceOf := func(i int) int {
-		if f := mail.Found[i]; !f.Removed {
+		if f := found[i]; !f.Removed {
 			return first[shown{f.Author, f.From.Name}]
 		}
 		return i
 	}
-	senders := make([]message.Address, len(mail.Found))
-	err := mail.eachFound(ctx, jobs, func(i int) error {
+	senders := make([]message.Address, len(found))
+	err := inBatches(ctx, jobs, len(found), func(i int) error {
 		if sourceOf(i) != i {
 			return nil
 		}
-		key := state.KeyOf(senderInput{mail.Found[i].Key})
+		key := state.KeyOf(senderInput{found[i].Key})
 		entry := cache().Get(key)
 		if entry == nil {
-			m, _, err := mail.Store.parse(mail.locate(mail.Found[i].Key), false)
+			m, _, err := mail.Store.parse(mail.locate(found[i].Key), false)
 			if err != nil {
 				return err
 			}
@@ -119,7 +128,7 @@ func (mail *Mail) Treat(ctx context.Context, treatments []*redact.Treatment, peo
 		at.treatment = &treatment{*treatments[i], people}
 		return at
 	}
-	err := mail.eachFound(ctx, jobs, func(i int) (err error) {
+	err := inBatches(ctx, jobs, len(mail.Found), func(i int) (err error) {
 		if treatments[i] == nil {
 			return nil
 		}

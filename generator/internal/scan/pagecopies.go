@@ -58,7 +58,7 @@ func (mail *Mail) rename(ids map[string]string) {
 	for i := range mail.Found {
 		f := &mail.Found[i]
 		if id, ok := ids[f.ID]; ok {
-			mail.Replaced = append(mail.Replaced, f.ID)
+			mail.Replaced, mail.Merged[f.ID] = append(mail.Replaced, f.ID), id
 			record := *f.Record // the cache has the one that was there
 			record.ID = id
 			f.Record = &record

@@ -36,6 +36,8 @@ type Mail struct {
 	// Replaced has the IDs of digests that became their posts, and of posts that
 	// gave way to a better copy.
 	Replaced []string
+	// Merged has, for the ID of a post or a page that gave way, that of the better copy.
+	Merged map[string]string
 	// Addresses has, by the name of each list, the address that its Pipermail pages give, or "".
 	Addresses map[string]string
 	Warnings  warning.Set
@@ -212,7 +214,7 @@ func (mail *Mail) collect(s settings.Settings, bySource [][][]item) error {
 	mail.Found, mail.idByEntry = make([]Found, 0, most), map[[16]byte]string{}
 	mail.Store.locations, mail.withheld = make(map[Key]location, most), map[Key]location{}
 	matched := map[string]bool{}
-	mail.listed = map[string]bool{}
+	mail.listed, mail.Merged = map[string]bool{}, map[string]string{}
 	var added []item // only if a digest was taken apart
 	for _, batches := range bySource {
 		first := len(mail.Found)

@@ -8,10 +8,7 @@ import (
 // Traits reads a mail of the scan again, removed or not, and returns only hashes of it.
 // It is safe for concurrent use.
 func (mail Mail) Traits(key Key) (trait.Set, error) {
-	at, published := mail.Store.locations[key]
-	if !published {
-		at = mail.withheld[key]
-	}
+	at := mail.locate(key)
 	buffer := readBuffers.Get().(*readBuffer)
 	defer readBuffers.Put(buffer)
 	raw, err := mail.Store.sources.Read(at.Locator, buffer[:0])

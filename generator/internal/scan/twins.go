@@ -141,7 +141,7 @@ func (mail *Mail) replace(post, best *twin) {
 	own, list := post.found.Record, post.found.List
 	*post.found = *best.found
 	post.found.List = list
-	mail.Replaced = append(mail.Replaced, own.ID)
+	mail.Replaced, mail.Merged[own.ID] = append(mail.Replaced, own.ID), best.found.ID
 	if own.Removed {
 		post.found.Record = best.found.withheld()
 		post.found.Sifted, post.found.Forbidden = own.Sifted, own.Forbidden
