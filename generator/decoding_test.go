@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/base64"
+	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,6 +80,23 @@ func withZippedPatch(t *testing.T, p post, patch string) post {
 	return withAttachment(p, "ramp.patch.gz", "application/gzip\nContent-Transfer-Encoding: base64", base64.StdEncoding.EncodeToString(zipped.Bytes()))
 }
 
+// withWinmail attaches a winmail.dat that holds a text, and files given as name and content.
+func withWinmail(p post, text string, files ...string) post {
+	stream := []byte("\x78\x9f\x3e\x22\x00\x00")
+	add := func(level byte, id uint32, value string) {
+		stream = binary.LittleEndian.AppendUint32(append(stream, level), id)
+		stream = append(binary.LittleEndian.AppendUint32(stream, uint32(len(value))), value+"\x00\x00"...)
+	}
+	const body, nextFile, title, data = 0x2800c, 0x69002, 0x18010, 0x6800f
+	add(1, body, text)
+	for file := range slices.Chunk(files, 2) {
+		add(2, nextFile, "")
+		add(2, title, file[0])
+		add(2, data, file[1])
+	}
+	return withAttachment(p, "winmail.dat", "application/ms-tnef\nContent-Transfer-Encoding: base64", base64.StdEncoding.EncodeToString(stream))
+}
+
 const coneDiff = "--- a/cone\n+++ b/cone\n@@ -1 +1 @@\n-six\n+ten\n"
 
 func TestFoundFilesFollowThoseOfEveryCopy(t *testing.T) {
@@ -97,14 +116,17 @@ func TestFoundFilesFollowThoseOfEveryCopy(t *testing.T) {
 func TestFoundTextIsHidden(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, withZippedPatch(t, post{id: "p", subject: "Patch"}, "Ask secret@example.org\n"+coneDiff),
+		withWinmail(post{id: "w", subject: "Outlook"}, "Ask secret@example.org", "a.txt", "Cat"),
+		withAttachment(post{id: "r", subject: "RTF"}, "rtf-body.rtf", "application/rtf", `{\rtf1 Ask secret\'40example.org}`),
 		withAttachment(post{id: "d", subject: "Picture"}, "", "image/png\nContent-Description: By secret@example.org", "PNG"),
 		post{id: "c", subject: "Call", header: "Content-Type: text/calendar\n",
 			body: "BEGIN:VCALENDAR\nBEGIN:VEVENT\nLOCATION:Ask secret@exam\n ple.org\nEND:VEVENT\nEND:VCALENDAR"})
 	f.Addresses = "hide"
 	f.build()
 	contains(t, "the patch", f.read("all/p@example.org/2-ramp.patch"), "Ask <hidden>")
+	contains(t, "the file in winmail.dat", f.read("all/w@example.org/2-a.txt"), "Cat")
 	for name, content := range readTree(t, f.Output) {
-		if !strings.HasSuffix(name, ".gz") && strings.Contains(content, "secret") {
+		if strings.Contains(unpacked(t, content), "secret") {
 			t.Errorf("%s has the address", name)
 		}
 	}
@@ -149,6 +171,41 @@ func TestEditsReachFoundFiles(t *testing.T) {
 			t.Errorf("%s has the word", name)
 		}
 	}
-	contains(t, "the other uuencoded file", f.read("all/uu@example.org/1-cat.txt"), "Cat")
+	contains(t, "the other uuencoded file", f.read("all/uu@example.org/2-cat.txt"), "Cat")
 	contains(t, "the invitation", f.read("all/ics@example.org/"), "Event: Call")
+}
+
+func TestAnEditKeepsTheRestOfAFileThatItOpens(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, withWinmail(post{id: "w"}, "Call zzyzx today.", "cv.txt", "Private", "a.txt", "Cat zzyzx", "b.txt", "Dog"),
+		withZippedPatch(t, post{id: "gz", parent: "w"}, "Call zzyzx\n"+coneDiff))
+	f.Edits = []generator.Edit{{Message: "w@example.org", Redact: []string{"zzyzx"}, Drop: []string{"cv.txt"}}}
+	f.build()
+	for link, want := range map[string]string{
+		"w@example.org/": "Call [redacted] today.", "w@example.org/3-a.txt": "Cat [redacted]", "w@example.org/4-b.txt": "Dog",
+		"gz@example.org/2-ramp.patch": "Call [redacted]\n" + coneDiff,
+	} {
+		contains(t, link, f.read("all/"+link), want)
+	}
+	if found := traces(t, readTree(t, f.Output), []string{"zzyzx", "cvtxt"}); len(found) > 0 {
+		t.Errorf("traces are in %q", found)
+	}
+	checkValidMail(t, f.read("all/w@example.org/t.mbox.gz"))
+}
+
+func TestAWrappedPostPassesTheGate(t *testing.T) {
+	t.Parallel()
+	const author = "\nFrom: Mira Okonedo <mira@"
+	f := newFixture(t)
+	f.put("kiln.mbox", strings.Replace(readTree(t, "testdata/cases")["mime-dmarc-wrapped.mbox"],
+		author, "\nReceived: from zzyzx\nApproved: zzyzx\nBcc: zzyzx@example.org"+author, 1))
+	for _, f.Anonymise = range [][]string{nil, {"mira@example.org"}} {
+		f.build()
+		if files := holders(f, "zzyzx"); files != nil {
+			t.Errorf("the inner header is in %q", files)
+		}
+		if text := f.messages()[0]["text"]; text != "The shelves ship on Monday.\n" {
+			t.Errorf("with anonymise = %q the text is %q", f.Anonymise, text)
+		}
+	}
 }

@@ -22,7 +22,7 @@ func (p *parser) readForwarded(c *content, t part) {
 	m.Date = header.ParseDate(e.value(header.Date))
 	heading := textPart{data: []byte("---------- Forwarded message ----------\n" + m.Heading()), charset: "utf-8"}
 	if !t.forwarded && t.name == "" {
-		heading.encloses = &e
+		heading.encloses, e.raw = &e, raw
 	}
 	c.textParts = append(append(c.textParts, heading), inner.textParts...)
 	c.attachments = append(c.attachments, inner.attachments...)

@@ -109,6 +109,13 @@ func (p *parser) unpack(m *Message) {
 	}
 }
 
+// Within returns the text and the files that [Parse] finds in a file. fallback is as [Options.Charset].
+func Within(file Attachment, fallback string) (text string, files []Attachment) {
+	p, m := parser{fallback: fallback}, Message{Attachments: []Attachment{file}}
+	p.unpack(&m)
+	return m.Text, m.Attachments[1:]
+}
+
 // readTNEF finds the files in a winmail.dat, and returns the best of its bodies.
 func (p *parser) readTNEF(data []byte, depth int) []textPart {
 	m := tnef.Read(data, max(0, maxParts-len(p.found)))

@@ -115,6 +115,7 @@ type entity struct {
 	arrival   time.Time
 	noArchive bool
 	body      []byte
+	raw       []byte // all of it; only for a forwarded message
 }
 
 // splitMessage is splitEntity for the whole message. If a stray blank line cut its

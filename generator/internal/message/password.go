@@ -2,7 +2,6 @@ package message
 
 import (
 	"bytes"
-	"encoding/base64"
 	"mime/quotedprintable"
 	"slices"
 	"strings"
@@ -108,10 +107,7 @@ func rewriteText(e *entity, depth int, change func([]byte) []byte) []byte {
 	var out bytes.Buffer
 	switch e.encoding {
 	case "base64":
-		for line := range slices.Chunk(changed, 57) {
-			out.WriteString(base64.StdEncoding.EncodeToString(line) + "\n")
-		}
-		return out.Bytes()
+		return encodeBase64(changed)
 	case "quoted-printable":
 		w := quotedprintable.NewWriter(&out)
 		_, _ = w.Write(changed) // a Buffer never fails

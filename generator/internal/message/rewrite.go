@@ -13,7 +13,6 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/message/charset"
 	"github.com/threadpress/threadpress/generator/internal/message/header"
 	"github.com/threadpress/threadpress/generator/internal/message/htmltext"
-	"github.com/threadpress/threadpress/generator/internal/message/rtf"
 )
 
 // An Editor decides what [Rewrite] takes out of a message. It sees only decoded values.
@@ -47,6 +46,9 @@ func Rewrite(raw []byte, id, fallback string, editor Editor) []byte {
 type rewriter struct {
 	Editor
 	parser
+	// What was found within the parts that could not stay.
+	rescued     []Attachment
+	rescuedText string
 }
 
 // A rewritten is an entity's new body, with the MIME fields that describe it.
@@ -61,6 +63,9 @@ func (w *rewriter) entity(raw []byte, c *content, at position, id string) []byte
 	r := w.body(w.newPart(&e, at), c)
 	if r.fields == nil {
 		return nil
+	}
+	if at.depth == 0 {
+		r = w.withRescued(r, c)
 	}
 	// The header comes second, since its raw 8-bit text is in the body's charset.
 	return append(w.fields(raw, &e, at.top, id), r.bytes()...)
@@ -184,35 +189,17 @@ func (w *rewriter) leaf(t part, c *content) rewritten {
 	// Outlook's winmail.dat and the RTF of old mailers repeat the text in a form of their own.
 	repeatsText := strings.HasSuffix(t.mediaType, "ms-tnef") || t.name == "" && strings.HasSuffix(t.mediaType, "/rtf")
 	switch {
-	case slices.ContainsFunc(added, w.Drops), w.refusesWithin(file):
+	case slices.ContainsFunc(added, w.Drops):
+		return t.leftOut(true)
+	case w.refusesWithin(file):
 	case t.encoding == "base64" && len(w.found) > found && w.Refuses(t.body): // it may be shown undecoded
 	case !repeatsText && (file.Text != "" || file.MediaType == "text/html"):
 		return w.text(t, file.Data, true)
 	case !w.Refuses(file.Data) && !repeatsText:
 		return w.unchanged(t)
 	}
+	w.rescue(file)
 	return t.leftOut(true)
-}
-
-// refusesWithin reports whether unpack would find something in file that must go,
-// and that editing the file's own text would leave.
-func (w *rewriter) refusesWithin(file Attachment) bool {
-	if rtf.Is(file.Data) || strings.HasPrefix(file.Text, "BEGIN:VCALENDAR") {
-		file.Text = w.Text(file.Text, false)
-		file.Data = []byte(file.Text)
-	}
-	trial, m := parser{fallback: w.fallback}, Message{Attachments: []Attachment{file}}
-	trial.unpack(&m)
-	refused := m.Text != "" && w.Refuses([]byte(m.Text))
-	for _, a := range m.Attachments[1:] {
-		refused = w.refusesFound(a) || refused
-	}
-	return refused
-}
-
-// refusesFound reports whether a file that is no MIME part, and so cannot be edited, must go.
-func (w *rewriter) refusesFound(a Attachment) bool {
-	return w.Drops(a) || w.Refuses(a.Data) || w.Refuses([]byte(a.Name+"\n"+a.Text))
 }
 
 // leftOut is what stands for a leaf that cannot stay.
@@ -242,10 +229,7 @@ func (w *rewriter) text(t part, data []byte, isFile bool) rewritten {
 	}
 	edited := text
 	if !isFile && !isHTML {
-		lines := cleanLines(text)
-		if cut := w.cutUuencoded(lines, func(a Attachment) bool { return w.refusesFound(a) || w.refusesWithin(a) }); cut != lines {
-			edited = cut
-		}
+		edited = w.withoutUuencoded(text)
 	}
 	edited = w.Text(edited, isHTML)
 	if isHTML {
@@ -274,10 +258,14 @@ func encodeText(text string) (encoding string, body []byte) {
 	if plain {
 		return "8bit", []byte(text)
 	}
-	for chunk := range slices.Chunk([]byte(text), 57) {
+	return "base64", encodeBase64([]byte(text))
+}
+
+func encodeBase64(data []byte) (body []byte) {
+	for chunk := range slices.Chunk(data, 57) {
 		body = append(base64.StdEncoding.AppendEncode(body, chunk), '\n')
 	}
-	return "base64", body
+	return body
 }
 
 // mimeFields describes a leaf anew, with only the parameters that reading it needs.

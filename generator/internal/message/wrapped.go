@@ -28,15 +28,29 @@ func (p *parser) unwrap(c *content, e *entity) (post *entity) {
 
 	author := trial.author(&outer, e)
 	name, via := cutVia(outer.From.Name)
-	sameAuthor := author != outer.From && strings.EqualFold(author.Address, inner.From.Address) ||
+	byMailman := strings.HasPrefix(header.ID(e.fields[header.MessageID]), "mailman.")
+	sameAuthor := byMailman && author == inner.From || // as when an edit has made both anonymous
+		author != outer.From && strings.EqualFold(author.Address, inner.From.Address) ||
 		author == outer.From && via != "" && name == inner.From.Name && strings.EqualFold(author.Address, outer.ListAddress)
-	byList := i == 0 || strings.HasPrefix(header.ID(e.fields[header.MessageID]), "mailman.") ||
+	byList := i == 0 || byMailman ||
 		len(e.fields[header.Date]) > 0 && e.value(header.Date) == post.value(header.Date)
 	if !sameAuthor || !byList || bareSubject(outer.Subject) != bareSubject(inner.Subject) {
 		return nil
 	}
 	c.textParts = c.textParts[i+1:]
 	return post
+}
+
+// WrappedPost returns the post within a mail that is [Message.Wrapped], or else nil.
+func WrappedPost(raw []byte) []byte {
+	var p parser
+	var c content
+	e := p.splitEntity(raw)
+	p.readEntity(&c, &e, position{top: true})
+	if post := p.unwrap(&c, &e); post != nil {
+		return post.raw
+	}
+	return nil
 }
 
 // adopt gives m what only the header of the post within it says. It keeps the

@@ -2,11 +2,13 @@ package redact
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/message/charset"
+	"github.com/threadpress/threadpress/generator/internal/message/tnef"
 )
 
 func (g *Gate) hideAttachment(a *message.Attachment, isKnownID func(string) bool) {
@@ -26,7 +28,7 @@ func (g *Gate) hideAttachment(a *message.Attachment, isKnownID func(string) bool
 		text, a.Data = m.Heading()+"\n"+m.Text, nil
 	case strings.Contains(a.MediaType, "vcard") || a.MediaType == "text/calendar" || strings.HasPrefix(text, "BEGIN:V"):
 		text = unfoldCard.Replace(text)
-	case text == "" && (strings.HasPrefix(a.MediaType, "text/") || isDamagedText(a.Data)):
+	case text == "" && (strings.HasPrefix(a.MediaType, "text/") || !tnef.Is(a.Data) && isDamagedText(a.Data)):
 		text, _ = charset.Decode(a.Data, wideCharset(a.Data), "")
 	}
 	// A file that had an address becomes UTF-8; any other keeps its bytes.
@@ -36,6 +38,23 @@ func (g *Gate) hideAttachment(a *message.Attachment, isKnownID func(string) bool
 			a.Text = clean
 		}
 	}
+	if g.isHiddenWithin(*a, isKnownID) {
+		*a = message.Attachment{Dropped: true, Found: a.Found}
+	}
+}
+
+// isHiddenWithin reports whether a file still packs an address, as a winmail.dat or a
+// compressed patch can. What it packs is offered beside it, so it can go.
+func (g *Gate) isHiddenWithin(a message.Attachment, isKnownID func(string) bool) bool {
+	text, files := message.Within(a, "")
+	texts := []string{text}
+	if tnef.Is(a.Data) { // it names its sender and recipients too
+		texts = append(texts, strings.ReplaceAll(string(a.Data), "\x00", ""))
+	}
+	for _, file := range files {
+		texts = append(texts, file.Name, file.Text)
+	}
+	return slices.ContainsFunc(texts, func(text string) bool { return text != "" && g.hideText(text, isKnownID) != text })
 }
 
 // unfoldCard joins the lines of a vCard or calendar, which break anywhere.

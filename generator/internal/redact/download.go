@@ -66,9 +66,21 @@ func classify(name []byte) fieldClass {
 }
 
 // Download returns raw with only the header fields that may be published. The body
-// is unchanged, but for a list password in its first line. Given the arrival time,
-// [message.Parse] reads the result as it reads raw, but for Thread-Index.
+// is unchanged, but for a list password in its first line, and the header of a post
+// that the list wrapped. Given the arrival time, [message.Parse] reads the result as
+// it reads raw, but for Thread-Index.
 func (g *Gate) Download(raw []byte) []byte {
+	download := g.filter(raw)
+	if bytes.Contains(download, []byte("/rfc822")) {
+		if post := message.WrappedPost(download); len(post) > 0 {
+			return bytes.Replace(download, post, g.filter(post), 1)
+		}
+	}
+	return download
+}
+
+// filter is Download for the outermost header.
+func (g *Gate) filter(raw []byte) []byte {
 	type field struct {
 		header.Field
 		fieldClass fieldClass
