@@ -45,7 +45,7 @@ func (mail Mail) OldPages(ctx context.Context, lists []settings.List) (byList ma
 				archive.Pages = append(archive.Pages, page)
 			}
 		}
-		if byList[list.Name] = archive; len(archive.Pages) == 0 && len(mail.Bulk.gone) == 0 {
+		if byList[list.Name] = archive; len(archive.Pages)+len(archive.Volumes) == 0 && len(mail.Bulk.gone) == 0 {
 			warnings.Add("old_pipermail finds no pages to forward", list.Name, "give the whole Pipermail folder as a source, with its numbered HTML pages")
 		}
 	}
