@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/threadpress/threadpress/generator"
+	"github.com/threadpress/threadpress/generator/internal/testenv"
 )
 
 // All mail in these tests is invented.
@@ -220,4 +221,69 @@ func TestArchivedPatchKeepsItsTrailers(t *testing.T) {
 	f.Sources = []string{f.put("2024-March.txt", inVolume("p", 1, "[PATCH] Move it", "It moved.\n"+diff)+review)}
 	f.build()
 	contains(t, "the series", unpacked(t, f.read("all/p@example.org/series.mbox.gz")), "Reviewed-by: Tobin <tobin@kiln.example>\n", strings.ReplaceAll(diff, " at ", "@"))
+}
+
+// withLink gives a page of onPage the reply link of an old version, which names the parent.
+func withLink(page, parent string) string {
+	return strings.Replace(page, "Subject=x", "Subject=x&In-Reply-To="+parent, 1)
+}
+
+func TestPagesAnswerAcrossVolumes(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.put("old/20240229/000000.html", strings.Replace(withLink(onPage(1, "Cracked shelf", question), ""), "Fri Mar  1", "Thu Feb 29", 1))
+	f.put("old/20240301/000001.html", withLink(onPage(2, "Cracked shelf", quoted(question)+answer), "q%40example.org"))
+	f.put("old/20240301/000002.html", withLink(onPage(3, "Cones", aside), "elsewhere%40example.org"))
+	f.configure("[[list]]\nname = 'kiln'\nsources = ['old']\n")
+	m := f.messages()
+	checkMessage(t, m[1], map[string]any{"parent": m[0]["id"]})
+	checkMessage(t, m[2], map[string]any{"parent": "elsewhere@example.org"})
+}
+
+func TestPagesDoNotSplitTheThreadsOfAnMbox(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, post{id: "q", hour: 1, subject: "Cracked shelf", body: question}, post{id: "r", hour: 2, subject: "Re: Cracked shelf", body: answer})
+	f.put("old/2024-March/000001.html", onPage(1, "Cracked shelf", question))
+	f.put("old/2024-March/000002.html", onPage(2, "Cracked shelf", answer))
+	f.put("old/2024-March/thread.html", `<UL><LI><A HREF="000001.html"><UL><LI><A HREF="000002.html">`)
+	f.configure("[[list]]\nname = 'kiln'\nsources = ['old']\n")
+	published := f.messages()[1]["url"].(string)
+
+	f.configure("[[list]]\nname = 'kiln'\nsources = ['old', 'kiln.mbox']\n")
+	if got := parents(f); got != "r<q" {
+		t.Errorf("the parents are %q", got)
+	}
+	b := f.tab(testenv.Browser(t))
+	b.open(published)
+	b.showsMessage("r")
+}
+
+func TestMIMEDigestIsBetterThanPipermail(t *testing.T) {
+	t.Parallel()
+	const text = "The plan is attached.\n-------------- next part --------------\nA non-text attachment was scrubbed...\nName: plan.pdf\n" +
+		"Type: application/pdf\nSize: 4 bytes\nDesc: not available\nURL: </pipermail/kiln/attachments/20240301/0d15de7f/attachment.pdf>"
+	for _, withText := range []bool{true, false} {
+		f := newFixture(t)
+		f.put("digests", mimeDigestOf(withAttachment(post{id: "b", hour: 1, subject: "Probe", body: "The plan is attached."}, "plan.pdf", "application/pdf", "%PDF")))
+		if f.put("old/2024-March/000000.html", onPage(1, "Probe", text)); withText {
+			f.put("old/2024-March.txt", inVolume("b", 1, "Probe", text))
+		}
+		f.configure("[[list]]\nname = 'kiln'\nsources = ['old', 'digests']\nold_pipermail = 'pipermail/kiln'\n")
+		f.build()
+		f.publishes("Probe: The plan is attached.")
+		contains(t, "the attachment", f.read("all/b@example.org/1-plan.pdf"), "%PDF")
+		contains(t, "the old page", f.read("pipermail/kiln/2024-March/000000.html"), "all/b@example.org/")
+	}
+}
+
+func TestOldLinksOfTextAlone(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, post{id: "a", subject: "Curve", body: "Hot."})
+	f.put("old/2024-March.txt", inVolume("b", 1, "Cones", "Six."))
+	for source, warnings := range map[string]int{"old": 0, "kiln.mbox": 1} {
+		f.configure("[[list]]\nname = 'kiln'\nold_pipermail = 'pipermail/kiln'\nsources = ['" + source + "']\n")
+		if f.Force = true; f.build().WarningCount != warnings {
+			t.Errorf("%s does not give %d warnings", source, warnings)
+		}
+	}
 }

@@ -26,6 +26,9 @@ func (a *Archive) link(held []holding, guesses map[string]string) (absent []*Mes
 		return m
 	}
 	for _, h := range held {
+		if guesses[h.ID] != "" {
+			continue // any reference that it has leads nowhere
+		}
 		// The nearest reference that makes no loop. It is the last one, unless
 		// that is Gmane's respelling of the message itself.
 		for _, id := range slices.Backward(h.lead.found.References) {

@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/pipermail"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/settings"
 	"github.com/threadpress/threadpress/generator/internal/state"
@@ -78,13 +79,40 @@ type candidate struct {
 	unplaced bool // no copy of it has reply headers
 }
 
+func isPage(f *scan.Found) bool { return f.Archiver == pipermail.PipermailPage }
+
+// placement returns a test of whether a copy's references settle its parent. Those of
+// a page do not if a better copy is held, for that one makes the tree. Nor do they
+// if they name no mail, since the parent may be a page that does not give its own ID.
+func placement(found []scan.Found) func(*scan.Found) bool {
+	var onlyPages map[string]bool // by the ID of all mail
+	if slices.ContainsFunc(found, func(f scan.Found) bool { return isPage(&f) }) {
+		onlyPages = make(map[string]bool, len(found))
+		for i := range found {
+			f := &found[i]
+			for _, id := range append([]string{f.ID}, f.FormerIDs...) {
+				only, seen := onlyPages[id]
+				onlyPages[id] = isPage(f) && (only || !seen)
+			}
+		}
+	}
+	return func(f *scan.Found) bool {
+		if len(f.References) == 0 || !isPage(f) {
+			return len(f.References) > 0
+		}
+		_, held := onlyPages[f.References[len(f.References)-1]]
+		return onlyPages[f.ID] && (held || !pipermail.IsMadeID(f.ID))
+	}
+}
+
 // candidates returns, list by list and oldest first, the dated messages that share
 // a subject or Outlook's conversation with a reply that has no headers.
 func candidates(lists []settings.List, found []scan.Found) [][]candidate {
 	unplaced, subjects, conversations := map[string]bool{}, map[uint64]bool{}, map[string]bool{}
+	isPlaced := placement(found)
 	for i := range found {
 		f := &found[i]
-		if len(f.References) == 0 && !f.Removed && !lists[f.List].HeadersOnly && (f.Gist.IsReply || f.Archiver.IsPipermail() || len(f.ThreadIndex) > indexStart) {
+		if !isPlaced(f) && !f.Removed && !lists[f.List].HeadersOnly && (f.Gist.IsReply || f.Archiver.IsPipermail() || len(f.ThreadIndex) > indexStart) {
 			unplaced[f.ID], subjects[f.Gist.Hash] = true, true
 			if f.ThreadIndex != "" {
 				conversations[f.ThreadIndex[:indexStart]] = true
@@ -97,7 +125,7 @@ func candidates(lists []settings.List, found []scan.Found) [][]candidate {
 	byList := make([][]candidate, len(lists))
 	for i := range found {
 		f := &found[i]
-		if len(f.References) > 0 {
+		if isPlaced(f) {
 			delete(unplaced, f.ID)
 		}
 		if !f.Removed && f.Date != 0 && !lists[f.List].HeadersOnly && (subjects[f.Gist.Hash] || f.ThreadIndex != "" && conversations[f.ThreadIndex[:indexStart]]) {

@@ -59,6 +59,7 @@ func (mail *Mail) rename(ids map[string]string) {
 		f := &mail.Found[i]
 		if id, ok := ids[f.ID]; ok {
 			mail.Replaced, mail.Merged[f.ID] = append(mail.Replaced, f.ID), id
+			f.FormerIDs = append(slices.Clip(f.FormerIDs), f.ID)
 			record := *f.Record // the cache has the one that was there
 			record.ID = id
 			f.Record = &record

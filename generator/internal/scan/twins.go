@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/digest"
+	"github.com/threadpress/threadpress/generator/internal/pipermail"
 )
 
 // A twin is a mail that may be one post with another, where one of them is from a digest.
@@ -66,6 +67,12 @@ func (mail *Mail) matchPosts(items []item) error {
 	for _, group := range byMinute {
 		if err := mail.Store.matchGroup(group, sameText, similarText); err != nil {
 			return err
+		}
+	}
+	for _, t := range twins {
+		// A MIME digest keeps more of a post than an archiver does.
+		if root := t.root(); t.form == digest.MIME && t.hasID() && root.form == digest.Alone && root.found.Archiver != pipermail.NoArchiver {
+			root.best, t.best = t, nil
 		}
 	}
 	for _, t := range twins {
@@ -142,6 +149,12 @@ func (mail *Mail) replace(post, best *twin) {
 	*post.found = *best.found
 	post.found.List = list
 	mail.Replaced, mail.Merged[own.ID] = append(mail.Replaced, own.ID), best.found.ID
+	if own.ID != best.found.ID {
+		post.found.FormerIDs = append(slices.Clip(post.found.FormerIDs), own.ID)
+	}
+	if _, isLinked := mail.idByEntry[post.entryKey]; isLinked {
+		mail.idByEntry[post.entryKey] = best.found.ID
+	}
 	if own.Removed {
 		post.found.Record = best.found.withheld()
 		post.found.Sifted, post.found.Forbidden = own.Sifted, own.Forbidden
