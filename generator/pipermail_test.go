@@ -287,3 +287,38 @@ func TestOldLinksOfTextAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestTextFromFilesDoublesNoMessage(t *testing.T) {
+	t.Parallel()
+	const (
+		divider  = "-------------- next part --------------\n"
+		url      = "URL: <https://lists.example.org/pipermail/kiln/attachments/20240301/0d15de7f/attachment"
+		calendar = "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Firing\nDTSTART:20240305T180000Z\nEND:VEVENT\nEND:VCALENDAR\n"
+		markup   = `<p>See this. <img src="cid:curve">`
+	)
+	note := func(name, mediaType string) string {
+		return "A non-text attachment was scrubbed...\nName: " + name + "\nType: " + mediaType + "\nSize: 9 bytes\nDesc: not available\n" + url + ".bin>\n"
+	}
+	for shown, c := range map[string]struct{ mediaType, sent, archived, file string }{
+		"When: Tue, 5 Mar 2024": {
+			"multipart/alternative; boundary=b", "--b\n\nCome along.\n--b\nContent-Type: text/calendar\n\n" + calendar + "\n--b--",
+			"Come along.\n" + divider + note("not available", "text/calendar"), calendar,
+		},
+		"[curve.png]": {
+			"multipart/related; boundary=b", "--b\nContent-Type: text/html\n\n" + markup + "\n--b\nContent-Type: image/png; name=curve.png\nContent-ID: <curve>\n\nPNG\n--b--",
+			"An HTML attachment was scrubbed...\n" + url + ".html>\n" + divider + note("curve.png", "image/png"), "PNG",
+		},
+		"Fire it.": {"text/rtf", `{\rtf1 Fire it.\par}`, note("not available", "text/rtf"), `{\rtf1 Fire it.\par}` + "\n"},
+	} {
+		f := newFixture(t, post{id: "a", hour: 1, subject: "Firing", header: "Content-Type: " + c.mediaType + "\n", body: c.sent})
+		f.put("old/2024-March.txt", inVolume("a", 1, "Firing", c.archived))
+		f.configure("[[list]]\nname = 'kiln'\nsources = ['old', 'kiln.mbox']\n")
+		for range 2 { // without the files, and with them
+			if got := textsIn(f.messages()); len(got) != 1 || !strings.Contains(got[0], shown) {
+				t.Errorf("got %q, want one text with %q", got, shown)
+			}
+			f.put("old/attachments/20240301/0d15de7f/attachment.bin", c.file)
+			f.put("old/attachments/20240301/0d15de7f/attachment.html", markup)
+		}
+	}
+}

@@ -28,7 +28,7 @@ func (p *parser) attach(c *content, t part) {
 func (p *parser) describeImage(contentID string, a Attachment) {
 	const longest = 200 // HTML can repeat it many times
 	label := cmp.Or(a.Description, a.Name)
-	if contentID == "" || len(label) > longest {
+	if contentID == "" || len(label) > longest || p.asWritten {
 		return
 	}
 	if p.images == nil {

@@ -83,6 +83,9 @@ func (p *parser) unpack(m *Message) {
 	}
 	isBlank := func() bool { return strings.TrimSpace(m.Text[:Footer(m.Text)]) == "" }
 	lead := func(text string) {
+		if p.asWritten {
+			return
+		}
 		if text != "" && m.Text != "" {
 			text += "\n"
 		}

@@ -77,4 +77,7 @@ type Message struct {
 type Options struct {
 	Charset string    // of text that declares none and is not UTF-8; "" guesses
 	Arrival time.Time // from the mbox separator; may be zero
+	// AsWritten keeps out of the text what only files say: an invitation's time, an
+	// image's name, the body in a winmail.dat. An archiver may have renamed or lost those.
+	AsWritten bool
 }

@@ -48,7 +48,7 @@ const (
 // Parse decodes the message in raw, which it does not change. It never fails: what
 // cannot be read as it was meant is kept as text or as an attachment.
 func Parse(raw []byte, o Options) *Message {
-	p := parser{fallback: o.Charset}
+	p := parser{fallback: o.Charset, asWritten: o.AsWritten}
 	e, formerID := p.splitMessage(header.Normalize(raw))
 
 	var c content
@@ -90,6 +90,7 @@ func KnownCharset(name string) bool { return charset.Known(name) }
 // A parser holds what the parts of one message share.
 type parser struct {
 	fallback        string // Options.Charset
+	asWritten       bool   // Options.AsWritten
 	charset         string // of the first text that needed or declared one
 	parts, compared int
 	unzipped        int // bytes

@@ -119,5 +119,5 @@ func (m matcher) read(key Key) (*likeness.Copy, error) {
 	if err != nil {
 		return nil, err
 	}
-	return likeness.New(message.Parse(raw, message.Options{Charset: m.Store.charsets[at.list]}), raw), nil
+	return likeness.New(message.Parse(raw, message.Options{Charset: m.Store.charsets[at.list], AsWritten: true}), raw), nil
 }
