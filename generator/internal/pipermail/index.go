@@ -88,8 +88,8 @@ func (x *Index) Add(volume string, key [16]byte, stored []byte, arrival time.Tim
 }
 
 // AddPage records the message that was made from a page.
-func (x *Index) AddPage(volume string, key [16]byte, page, msg []byte) {
-	c := &candidate{fingerprint: readPage(page), volume: volume, key: key}
+func (x *Index) AddPage(volume string, key [16]byte, page Page, msg []byte) {
+	c := &candidate{fingerprint: page.fingerprint, volume: volume, key: key}
 	start, end := findField(msg, "Date:")
 	if date := header.ParseDate(string(msg[start:end])); !date.IsZero() {
 		c.month = date.UTC().Format(monthLayout)
@@ -112,8 +112,8 @@ const maxCandidates = 4096
 // Match returns the key and month of the message that a page of a volume shows.
 // That is the one in the volume whose body starts alike. Where Mailman wrote the
 // two bodies differently, it is one with the same author and time.
-func (x *Index) Match(volume string, page []byte) (key [16]byte, month string, ok bool) {
-	t := readPage(page)
+func (x *Index) Match(volume string, page Page) (key [16]byte, month string, ok bool) {
+	t := page.fingerprint
 	var best *candidate
 	top := 0
 	for _, k := range []lookupKey{{t.opening, volume}, {t.author, t.clock}} {

@@ -19,9 +19,6 @@ func IsPage(name string) bool {
 	return ok && len(number) >= 6 && strings.Trim(number, "0123456789") == ""
 }
 
-// IsArticle reports whether a page shows a message.
-func IsArticle(page []byte) bool { return bytes.Contains(page, []byte(beginArticle)) }
-
 // PagesIn returns the pages that one of a volume's indexes lists.
 func PagesIn(index []byte) []string { return slices.Sorted(maps.Keys(readThreads(index))) }
 
@@ -50,15 +47,20 @@ func VolumeStart(name string) (start time.Time, isMonthly bool) {
 	return time.Time{}, false
 }
 
-// readPage returns the fingerprint of the message that a page shows. It relies only
-// on what the templates of every language and version share.
-func readPage(page []byte) fingerprint {
-	head, rest, _ := bytes.Cut(page, []byte(beginArticle))
+// A Page is what [Index.Match] needs of a page.
+type Page struct {
+	fingerprint
+	IsArticle bool // it shows a message
+}
+
+// ReadPage relies only on what the templates of every language and version share.
+func ReadPage(page []byte) Page {
+	head, rest, isArticle := bytes.Cut(page, []byte(beginArticle))
 	body, _, _ := bytes.Cut(rest, []byte(endArticle))
 	subject, byline := element(head, "H1")
 	address, _ := element(byline, "A")
 	date, _ := element(byline, "I")
-	return newFingerprint(pageText(subject), pageText(address), clockOf(date), pageText(body))
+	return Page{newFingerprint(pageText(subject), pageText(address), clockOf(date), pageText(body)), isArticle}
 }
 
 // element returns the content of the first element with that upper-case name,

@@ -163,7 +163,7 @@ func FuzzPipermail(f *testing.F) {
 		})
 		var x Index
 		x.Add("2020", [16]byte{1}, text, time.Time{})
-		if key, _, ok := x.Match("2020", text); ok && key != [16]byte{1} {
+		if key, _, ok := x.Match("2020", ReadPage(text)); ok && key != [16]byte{1} {
 			t.Errorf("matched %x", key)
 		}
 	})

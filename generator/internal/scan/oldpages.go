@@ -31,7 +31,7 @@ func (mail Mail) OldPages(ctx context.Context, lists []settings.List) (byList ma
 			if err != nil {
 				return nil, warnings, err
 			}
-			files.Folders = slices.DeleteFunc(files.Folders, func(f source.OldFolder) bool { return mail.Bulk.gone[mail.idByEntry[f.Key]] })
+			files.Folders = slices.DeleteFunc(slices.Clone(files.Folders), func(f source.OldFolder) bool { return mail.Bulk.gone[mail.idByEntry[f.Key]] })
 			archive.addFiles(files, mail.idByEntry)
 			for _, old := range found {
 				page := OldPage{Path: old.Path, Month: old.Month}

@@ -97,6 +97,11 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, report progr
 		mail.Store.sieves = append(mail.Store.sieves, s.Privacy.Sieve(i))
 		mail.Store.charsets = append(mail.Store.charsets, list.Charset)
 		mail.Store.listIDs = append(mail.Store.listIDs, list.ListID)
+		for _, path := range list.Sources {
+			if list.OldPipermail != "" {
+				mail.Store.sources.ExpectOldPages(path)
+			}
+		}
 	}
 	group, reading := errgroup.WithContext(ctx)
 	// The queue lets splitting go on while the cache is being read.

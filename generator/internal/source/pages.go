@@ -64,7 +64,7 @@ func (s *scan) finishVolumes(first int, attachments *node) error {
 		var err error
 		if len(v.text) == 0 {
 			err = s.readPages(v, attachments)
-		} else if s.old == nil && len(v.pages) != len(v.text) {
+		} else if len(v.pages) != len(v.text) {
 			err = s.findUnpaged(v, i == len(volumes)-1)
 		}
 		if err != nil {
@@ -86,6 +86,15 @@ func (s *scan) eachPage(pages listing, use func(n *node, html []byte) error) err
 		}
 	}
 	return nil
+}
+
+// notePage reads a page, and keeps the result if old links will need it.
+func (s *scan) notePage(n *node, html []byte) pipermail.Page {
+	page := pipermail.ReadPage(html)
+	if s.old != nil {
+		s.old.pages[n] = page
+	}
+	return page
 }
 
 // index returns one of a volume's indexes, or nil.
@@ -131,7 +140,7 @@ func (s *scan) readPages(v *pagedVolume, attachments *node) error {
 			return err
 		}
 		if s.old != nil {
-			s.old.index.AddPage(v.name, entry.Key, html, msg)
+			s.old.index.AddPage(v.name, entry.Key, s.notePage(n, html), msg)
 			s.old.files.addMail(v.name, entry.Key, msg)
 		}
 		return s.emit(entry)
@@ -155,10 +164,11 @@ func (s *scan) findUnpaged(v *pagedVolume, isNewest bool) error {
 		ids[i] = cmp.Or(pipermail.MessageID(stored), string(m.Key[:]))
 	}
 	shown, unmatched := map[[16]byte]bool{}, 0
-	err := s.eachPage(v.pages, func(_ *node, html []byte) error {
-		if key, _, ok := index.Match(v.name, html); ok {
+	err := s.eachPage(v.pages, func(n *node, html []byte) error {
+		page := s.notePage(n, html)
+		if key, _, ok := index.Match(v.name, page); ok {
 			shown[key] = true
-		} else if pipermail.IsArticle(html) {
+		} else if page.IsArticle {
 			unmatched++
 		}
 		return nil

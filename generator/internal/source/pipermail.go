@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/pipermail"
@@ -60,6 +61,14 @@ type oldPageSearch struct {
 	index   pipermail.Index
 	volumes []volume
 	files   oldFileSearch
+	pages   map[*node]pipermail.Page // those that have been read
+}
+
+// oldArchive is the result of such a search.
+type oldArchive struct {
+	pages []OldPage
+	files OldFiles
+	err   error
 }
 
 // A volume is the folder of pages for one period, usually a month.
@@ -68,35 +77,56 @@ type volume struct {
 	files listing
 }
 
-// OldPages returns the numbered pages and the indexes of the Pipermail archive
-// in path, or nil if it has none. It scans path again, so that a build which
-// keeps no old links pays nothing for them. It fills in files, unless that is nil.
+// ExpectOldPages makes the next scan of path find what [Store.OldPages] returns. A
+// build that keeps no old links pays nothing for them.
+func (s *Store) ExpectOldPages(path string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.oldArchives[path] = nil
+}
+
+// OldPages returns the numbered pages and the indexes of the Pipermail archive in
+// path, or nil if it has none. It scans path, unless a scan has been told to expect
+// this. It fills in files, unless that is nil.
 func (s *Store) OldPages(ctx context.Context, path string, files *OldFiles) ([]OldPage, error) {
-	if n, err := diskNode(path); err == nil && !n.mode.IsDir() && !n.mode.IsRegular() {
-		return nil, nil // a pipe cannot be read twice
-	}
-	scan := s.newScan(ctx, func(Entry) error { return nil }, nil)
-	scan.old = &oldPageSearch{}
-	if err := scan.source(path); err != nil {
-		return nil, err
+	found := s.oldArchive(path)
+	if found == nil {
+		if n, err := diskNode(path); err == nil && !n.mode.IsDir() && !n.mode.IsRegular() {
+			return nil, nil // a pipe cannot be read twice
+		}
+		s.ExpectOldPages(path)
+		if err := s.Scan(ctx, path, func(Entry) error { return nil }, nil); err != nil && !errors.Is(err, ErrNoMail) {
+			return nil, err
+		}
+		found = cmp.Or(s.oldArchive(path), &oldArchive{})
 	}
 	if files != nil {
-		*files = scan.oldFiles()
+		*files = found.files
 	}
-	var pages []OldPage
-	done := map[string]bool{}
-	for _, v := range scan.old.volumes {
+	return found.pages, found.err
+}
+
+func (s *Store) oldArchive(path string) *oldArchive {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.oldArchives[path]
+}
+
+// matchOldPages ends a search, once all the mail has been read.
+func (s *scan) matchOldPages() *oldArchive {
+	found, done := &oldArchive{files: s.oldFiles()}, map[string]bool{}
+	for _, v := range s.old.volumes {
 		if done[v.name] {
 			continue
 		}
 		done[v.name] = true
-		more, err := scan.volumePages(v)
+		more, err := s.volumePages(v)
 		if err != nil {
-			return nil, err
+			return &oldArchive{err: err}
 		}
-		pages = append(pages, more...)
+		found.pages = append(found.pages, more...)
 	}
-	return pages, nil
+	return found
 }
 
 func (s *scan) volumePages(v volume) ([]OldPage, error) {
@@ -106,15 +136,16 @@ func (s *scan) volumePages(v volume) ([]OldPage, error) {
 		if !pipermail.IsPage(n.name) || !n.mode.IsRegular() {
 			continue
 		}
-		html, _, err := n.readAll(s.limits.message)
-		if err == nil {
-			err = s.ctx.Err()
-		}
-		if err != nil {
-			return nil, err
+		read, isRead := s.old.pages[n]
+		if !isRead {
+			html, _, err := n.readAll(s.limits.message)
+			if err = cmp.Or(err, s.ctx.Err()); err != nil {
+				return nil, err
+			}
+			read = pipermail.ReadPage(html)
 		}
 		page := OldPage{Path: v.name + "/" + n.name}
-		page.Key, page.Month, page.Matched = s.old.index.Match(v.name, html)
+		page.Key, page.Month, page.Matched = s.old.index.Match(v.name, read)
 		pages = append(pages, page)
 		first = cmp.Or(first, page.Month)
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/threadpress/threadpress/generator/internal/mbox"
+	"github.com/threadpress/threadpress/generator/internal/pipermail"
 )
 
 // A scan is one pass over one source.
@@ -26,7 +27,7 @@ type scan struct {
 	splitter mbox.Splitter
 
 	sniffing bool           // only asking whether there is mail, so unpack little
-	old      *oldPageSearch // set by OldPages
+	old      *oldPageSearch // set if old pages are expected
 
 	volumes []*pagedVolume // of the Pipermail archives that are being read
 	website Website
@@ -50,9 +51,21 @@ type fileContext struct {
 // at the first error from yield, and returns that. warn may be nil.
 func (s *Store) Scan(ctx context.Context, path string, yield func(Entry) error, warn func(Warning)) error {
 	scan := s.newScan(ctx, yield, warn)
+	s.mu.RLock()
+	old, expected := s.oldArchives[path]
+	s.mu.RUnlock()
+	if expected && old == nil {
+		scan.old = &oldPageSearch{pages: map[*node]pipermail.Page{}}
+	}
 	err := scan.run(path)
+	if err == nil && scan.old != nil {
+		old = scan.matchOldPages()
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if expected {
+		s.oldArchives[path] = old
+	}
 	s.websites[path] = scan.website
 	return err
 }

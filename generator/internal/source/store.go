@@ -106,12 +106,17 @@ type Store struct {
 	origins  []origin
 	keptOpen int
 	websites map[string]Website // by source
+	// oldArchives is by source too, and has nil for one that is yet to be scanned.
+	oldArchives map[string]*oldArchive
 }
 
 // NewStore returns a Store that reads "-" from stdin. Its spool is made in
 // spoolDir when first needed, or in the system's temporary folder if that fails.
 func NewStore(spoolDir string, stdin io.Reader) *Store {
-	return &Store{limits: defaultLimits, spool: spool{dir: spoolDir}, blobs: spool{dir: spoolDir}, stdin: stdin, websites: map[string]Website{}}
+	return &Store{
+		limits: defaultLimits, spool: spool{dir: spoolDir}, blobs: spool{dir: spoolDir}, stdin: stdin,
+		websites: map[string]Website{}, oldArchives: map[string]*oldArchive{},
+	}
 }
 
 // register records o and returns its number. If keepOpen, it tries to hold the
