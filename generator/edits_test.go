@@ -81,7 +81,7 @@ func TestRedactionStaysInItsThread(t *testing.T) {
 func TestDropKeepsTheOtherURLs(t *testing.T) {
 	t.Parallel()
 	file := func(name, content string) string {
-		return "--cut\nContent-Type: application/octet-stream\nContent-Disposition: attachment; filename=" + name + "\n\n" + content + "\n"
+		return "--cut\nContent-Type: application/octet-stream\nContent-Description: " + name + "\nContent-ID: <" + name + ">\nContent-Disposition: attachment; filename=" + name + "\n\n" + content + "\n"
 	}
 	forwarded := "--cut\nContent-Type: message/rfc822\nContent-Disposition: attachment; filename=old.eml\n\nSubject: zzyzx\nContent-Type: multipart/mixed; boundary=in\n\n" +
 		"--in\n\nzzyzx\n--in\nContent-Type: text/plain; name=zzyzx.txt\n\nzzyzx\n--in--\n"

@@ -52,7 +52,10 @@ type rewriter struct {
 }
 
 // A rewritten is an entity's new body, with the MIME fields that describe it.
-type rewritten struct{ fields, body []byte }
+type rewritten struct {
+	fields, body []byte
+	isDropped    bool
+}
 
 func (r rewritten) bytes() []byte { return slices.Concat(r.fields, []byte("\n"), r.body) }
 
@@ -68,7 +71,7 @@ func (w *rewriter) entity(raw []byte, c *content, at position, id string) []byte
 		r = w.withRescued(r, c)
 	}
 	// The header comes second, since its raw 8-bit text is in the body's charset.
-	return append(w.fields(raw, &e, at.top, id), r.bytes()...)
+	return append(w.fields(raw, &e, at.top, r.isDropped, id), r.bytes()...)
 }
 
 // body returns nothing for a part that leaves no trace.
@@ -149,11 +152,12 @@ func joinParts(mediaType string, parts [][]byte, epilogue string) (r rewritten) 
 
 // dropped stands for so many attachments.
 func dropped(count int) rewritten {
-	one := rewritten{fields: []byte("Content-Type: " + DroppedType + "\nContent-Disposition: attachment; filename=removed\n")}
-	if count == 1 {
-		return one
+	r := rewritten{fields: []byte("Content-Type: " + DroppedType + "\nContent-Disposition: attachment; filename=removed\n")}
+	if count > 1 {
+		r = joinParts("multipart/mixed", slices.Repeat([][]byte{r.bytes()}, count), "")
 	}
-	return joinParts("multipart/mixed", slices.Repeat([][]byte{one.bytes()}, count), "")
+	r.isDropped = true
+	return r
 }
 
 func (w *rewriter) forwarded(t part, c *content) rewritten {
@@ -166,7 +170,7 @@ func (w *rewriter) forwarded(t part, c *content) rewritten {
 	var inner content
 	body := w.entity(header.Normalize(raw), &inner, position{depth: t.depth + 1, top: true, forwarded: true}, "")
 	c.textParts = append(c.textParts, textPart{}) // its heading
-	return rewritten{w.mimeFields(t, "message/rfc822", "", "8bit"), body}
+	return rewritten{fields: w.mimeFields(t, "message/rfc822", "", "8bit"), body: body}
 }
 
 func (w *rewriter) leaf(t part, c *content) rewritten {
@@ -177,7 +181,7 @@ func (w *rewriter) leaf(t part, c *content) rewritten {
 	}
 	added := slices.Concat(c.attachments[files:], w.found[found:])
 	if len(added) == 0 {
-		return rewritten{w.mimeFields(t, t.mediaType, "", ""), nil}
+		return rewritten{fields: w.mimeFields(t, t.mediaType, "", "")}
 	}
 	file := added[0]
 	if file.Description != "" {
@@ -212,7 +216,7 @@ func (t part) leftOut(isFile bool) rewritten {
 }
 
 func (w *rewriter) unchanged(t part) rewritten {
-	return rewritten{w.mimeFields(t, t.mediaType, t.params["charset"], t.encoding), t.body}
+	return rewritten{fields: w.mimeFields(t, t.mediaType, t.params["charset"], t.encoding), body: t.body}
 }
 
 func (w *rewriter) text(t part, data []byte, isFile bool) rewritten {
@@ -245,7 +249,7 @@ func (w *rewriter) text(t part, data []byte, isFile bool) rewritten {
 		return w.unchanged(t)
 	}
 	encoding, body := encodeText(edited)
-	return rewritten{w.mimeFields(t, t.mediaType, "utf-8", encoding), body}
+	return rewritten{fields: w.mimeFields(t, t.mediaType, "utf-8", encoding), body: body}
 }
 
 // encodeText uses base64 only for text that mail cannot carry as it is (RFC 2045 section 2.8).

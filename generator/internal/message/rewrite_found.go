@@ -72,7 +72,7 @@ func (w *rewriter) withRescued(r rewritten, c *content) rewritten {
 		fields := appendFolded(nil, "Content-Type", a.MediaType)
 		fields = appendFolded(fields, "Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": a.Name}))
 		fields = appendFolded(fields, "Content-Transfer-Encoding", "base64")
-		parts = append(parts, w.entity(rewritten{fields, encodeBase64(a.Data)}.bytes(), c, at, ""))
+		parts = append(parts, w.entity(rewritten{fields: fields, body: encodeBase64(a.Data)}.bytes(), c, at, ""))
 	}
 	return joinParts("multipart/mixed", parts, "")
 }

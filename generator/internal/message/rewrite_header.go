@@ -13,7 +13,7 @@ import (
 
 // fields returns what stays of the header of raw, but for the fields that describe
 // its body. id is "" for all but the outermost message.
-func (w *rewriter) fields(raw []byte, e *entity, isMessage bool, id string) (out []byte) {
+func (w *rewriter) fields(raw []byte, e *entity, isMessage, isDropped bool, id string) (out []byte) {
 	var newAuthor []Address
 	var references []string
 	if isMessage {
@@ -52,6 +52,9 @@ func (w *rewriter) fields(raw []byte, e *entity, isMessage bool, id string) (out
 		case header.Date:
 			out = appendFolded(out, "Date", value)
 		default:
+			if isDropped && strings.HasPrefix(name, "content-") {
+				continue // it may name the file
+			}
 			// The editor sees each field, since what it finds there decides whether the mail is edited at all.
 			if text := w.decoder().Text(value); w.Text(text, false) == text && isKept(name, kind) {
 				out = appendFolded(out, string(f.Name()), value)
