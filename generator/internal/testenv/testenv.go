@@ -60,7 +60,9 @@ func Browser(t testing.TB) *rod.Browser {
 	chromium := launcher.New().Bin(path).Leakless(false).
 		NoSandbox(os.Geteuid() == 0).
 		Set("disable-gpu").Set("disable-quic").Set("disable-component-update").Set("no-proxy-server").
-		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
+		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost").
+		// These start a process for each page, which is most of a test's time.
+		Append("disable-features", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "SpareRendererForSitePerProcess", "RenderDocument")
 	address, err := chromium.Launch()
 	if err != nil {
 		t.Fatalf("starting %s: %v", path, err)
