@@ -154,7 +154,7 @@ func TestEditsReachFoundFiles(t *testing.T) {
 		withAttachment(post{id: "png"}, "", "image/png\nContent-Description: zzyzx", "\x00"),
 		withZippedPatch(t, post{id: "gz"}, "zzyzx\n"+coneDiff),
 	}
-	f := newFixture(t, posts...)
+	f := newFixture(t, append(posts, post{id: "quote", parent: "uu", body: "> begin 644 a.txt\n> %>GIY>G@`\n> `\n> end\nThanks."})...)
 	f.build()
 	for _, p := range posts {
 		contains(t, p.id+" before the edit", f.read("all/"+qualified(p.id)+"/"), "zzyzx")
@@ -166,6 +166,7 @@ func TestEditsReachFoundFiles(t *testing.T) {
 	}
 	f.Strict = true
 	f.build()
+	contains(t, "the quoted block", f.read("all/quote@example.org/raw"), "> begin 644 a.txt\n> end\nThanks.")
 	for name, content := range readTree(t, f.Output) {
 		if strings.Contains(unpacked(t, content), "zzyzx") {
 			t.Errorf("%s has the word", name)

@@ -233,7 +233,7 @@ func (w *rewriter) text(t part, data []byte, isFile bool) rewritten {
 	}
 	edited := text
 	if !isFile && !isHTML {
-		edited = w.withoutUuencoded(text)
+		edited = w.withoutQuotedUuencoded(w.withoutUuencoded(text))
 	}
 	edited = w.Text(edited, isHTML)
 	if isHTML {

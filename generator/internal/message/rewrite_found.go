@@ -57,6 +57,36 @@ func (w *rewriter) withoutUuencoded(text string) string {
 	return cut
 }
 
+// withoutQuotedUuencoded cuts the encoded lines of each block that is quoted or cut
+// short, and so is no file, if what they hold must go.
+func (w *rewriter) withoutQuotedUuencoded(text string) string {
+	if !strings.Contains(text, "begin ") {
+		return text
+	}
+	var kept strings.Builder
+	lines := slices.Collect(strings.Lines(text))
+	for i := 0; i < len(lines); i++ {
+		kept.WriteString(lines[i])
+		block := strings.TrimLeft(lines[i], "> ")
+		name, _, ok := readBegin(strings.TrimRight(block, "\r\n"))
+		if !ok {
+			continue
+		}
+		marks, data, end := lines[i][:len(lines[i])-len(block)], []byte(block), i+1
+		for ; end < len(lines); end++ {
+			line, isQuoted := strings.CutPrefix(strings.TrimRight(lines[end], "\r\n"), marks)
+			if !isQuoted || line == "" || !isUULine(line) {
+				break
+			}
+			data = append(data, line+"\n"...)
+		}
+		if w.refusesFound(w.namedFile(name, "", decodeUU(data))) {
+			i = end - 1
+		}
+	}
+	return kept.String()
+}
+
 // withRescued adds to the body of the whole message what was rescued, as MIME parts
 // that are edited like any other. The files come last, as found files do.
 func (w *rewriter) withRescued(r rewritten, c *content) rewritten {
