@@ -223,12 +223,12 @@ func TestGuardRemembersEdits(t *testing.T) {
 func TestEditsReachTheGuessedRepliesOfRemovedMail(t *testing.T) {
 	t.Parallel()
 	for _, removal := range []string{"remove = ['top@example.org']", "remove_file = 'removed.txt'"} {
-		f := newFixture(t, post{id: "top", from: "zzyzx", subject: "The north shed", body: "Call 555-0199."},
+		f := newFixture(t, post{id: "top", from: "zzyzx", subject: "The north shed", body: "Call 555-0199, at home."},
 			post{id: "guessed", hour: 1, subject: "Re: The north shed", body: "Hi Zzyzx,\n> Call 555-0199."},
 			post{id: "below", parent: "guessed", hour: 2, subject: "Keys", body: ">> Call 555-0199."},
 			post{id: "elsewhere", hour: 3, subject: "Re: Parts", body: "Order 555-0199."})
 		f.put("removed.txt", "top@example.org\n")
-		f.configure(removal + "\nanonymise = ['zzyzx@example.org']\n[[list]]\nsources = ['kiln.mbox']\n[[edit]]\nmessage = 'top@example.org'\nredact = ['555-0199']\n")
+		f.configure(removal + "\nanonymise = ['zzyzx@example.org']\n[[list]]\nsources = ['kiln.mbox']\n[[edit]]\nmessage = 'top@example.org'\nredact = ['555-0199', 'at home']\n")
 		f.Strict = true
 		f.build()
 		if files := holders(f, "Call 555|zzyzx"); files != nil {

@@ -29,6 +29,7 @@ const (
 type stage struct {
 	settings settings.Settings
 	mail     *scan.Mail
+	all      []scan.Found // as it was sent, and removed or not
 	guesses  map[string]string
 	targets  []string // the ID of each edit's message, or ""
 	repairs  archive.Repairs
@@ -44,6 +45,7 @@ func Arrange(ctx context.Context, s settings.Settings, mail *scan.Mail, guesses 
 	if len(s.Privacy.Edits)+len(s.Privacy.Anonymise) == 0 {
 		return sent, e.warnings, nil
 	}
+	e.all = mail.All()
 	e.resolve(sent)
 	// A split must not take a quote out of a phrase's reach, and a join brings more in.
 	arrangements := []*archive.Archive{sent}
@@ -124,10 +126,12 @@ func (e *stage) namedMessages(entries []string, a *archive.Archive) map[string]s
 	if len(entries) == 0 {
 		return named
 	}
-	for _, f := range e.removed() { // it may be in no thread
-		try(f.ID, f.ID)
-		for _, former := range f.FormerIDs {
-			try(former, f.ID)
+	for _, f := range e.all {
+		if f.Removed { // it may be in no thread
+			try(f.ID, f.ID)
+			for _, former := range f.FormerIDs {
+				try(former, f.ID)
+			}
 		}
 	}
 	for former, id := range e.mail.Merged {

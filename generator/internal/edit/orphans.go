@@ -2,10 +2,8 @@ package edit
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
-	"github.com/threadpress/threadpress/generator/internal/scan"
 )
 
 // spreadFully is spread that also reaches the replies which have no reply headers
@@ -22,8 +20,8 @@ func (e *stage) spreadFully(own map[string][]int, arrangements []*archive.Archiv
 		return all, nil
 	}
 	wider := maps.Clone(all)
-	for _, f := range e.removed() {
-		if len(all[f.ID]) == 0 {
+	for _, f := range e.all {
+		if !f.Removed || len(all[f.ID]) == 0 {
 			continue
 		}
 		gist, err := e.mail.Gist(f.Key)
@@ -35,15 +33,4 @@ func (e *stage) spreadFully(own map[string][]int, arrangements []*archive.Archiv
 		}
 	}
 	return spread(wider, arrangements), nil
-}
-
-// removed returns the copies of all removed mail, whether it has a place in a thread or not.
-func (e *stage) removed() []scan.Found {
-	removed := slices.Clone(e.mail.Bulk.Copies)
-	for _, f := range e.mail.Found {
-		if f.Removed {
-			removed = append(removed, f)
-		}
-	}
-	return removed
 }

@@ -16,8 +16,7 @@ func (e *stage) findPeople(ctx context.Context, cache scan.Cache) error {
 	if len(e.settings.Privacy.Anonymise) == 0 {
 		return nil
 	}
-	found := slices.Concat(e.mail.Found, e.mail.Bulk.Copies)
-	senders, err := e.mail.Senders(ctx, found, cache, e.settings.Jobs)
+	senders, err := e.mail.Senders(ctx, e.all, cache, e.settings.Jobs)
 	e.authors = map[string][]int{}
 	for n, entry := range e.settings.Privacy.Anonymise {
 		person, _ := redact.ParsePerson(entry) // it has been checked
@@ -25,7 +24,7 @@ func (e *stage) findPeople(ctx context.Context, cache scan.Cache) error {
 			if !person.Has(sender.Address) {
 				continue
 			}
-			if id := found[i].ID; !slices.Contains(e.authors[id], n) {
+			if id := e.all[i].ID; !slices.Contains(e.authors[id], n) {
 				e.authors[id] = append(e.authors[id], n)
 			}
 			if sender.Name != "" && !slices.Contains(person.Names, sender.Name) {
@@ -72,12 +71,12 @@ func union(a, b []int) []int {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
-// treatments returns what is asked of each of mail.Found, or nil for nothing. Removed
+// treatments returns what is asked of each of e.all, or nil for nothing. Removed
 // mail is tried too if an edit names it, so that what matches there gets no warning.
 func (e *stage) treatments(sent *archive.Archive, reach, inThread map[string][]int) []*redact.Treatment {
 	filesBefore := e.filesBefore(sent)
-	treatments := make([]*redact.Treatment, len(e.mail.Found))
-	for i, f := range e.mail.Found {
+	treatments := make([]*redact.Treatment, len(e.all))
+	for i, f := range e.all {
 		t := redact.Treatment{ID: f.ID, People: e.people, InThread: inThread[f.ID]}
 		for _, n := range reach[f.ID] {
 			edit := e.settings.Privacy.Edits[n]
@@ -120,7 +119,7 @@ type hit struct {
 func (e *stage) warnOfUnmatched(reach map[string][]int, treatments []*redact.Treatment, outcomes []redact.Outcome) {
 	hits, people := map[hit]bool{}, map[int]bool{}
 	for i, outcome := range outcomes {
-		id := e.mail.Found[i].ID
+		id := e.all[i].ID
 		for _, n := range reach[id] {
 			for _, phrase := range outcome.Phrases {
 				hits[hit{n, false, treatments[i].Phrases[phrase]}] = true

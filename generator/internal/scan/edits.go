@@ -68,6 +68,9 @@ func inBatches(ctx context.Context, jobs, n int, do func(i int) error) error {
 // A senderInput is all that a mail's sender depends on.
 type senderInput struct{ senderOf Key }
 
+// All returns Found, and after it the mail that is left out in bulk.
+func (mail *Mail) All() []Found { return slices.Concat(mail.Found, mail.Bulk.Copies) }
+
 // Senders returns the sender of each of found, before any hiding. Those of
 // removed mail are among them, since replies name them.
 func (mail *Mail) Senders(ctx context.Context, found []Found, cache Cache, jobs int) ([]message.Address, error) {
@@ -118,21 +121,22 @@ type editInput struct {
 
 var spareInterners = sync.Pool{New: func() any { return new(interner) }}
 
-// Treat edits the mail. treatments and the outcomes follow mail.Found, and a nil
+// Treat edits the mail. treatments and the outcomes follow [Mail.All], and a nil
 // treatment asks for nothing. A mail that changes gets a new record and a new Key,
 // under which alone the Store reads it. Any other keeps its bytes.
 func (mail *Mail) Treat(ctx context.Context, treatments []*redact.Treatment, people *redact.People, cache Cache, jobs int) ([]redact.Outcome, error) {
-	keys, entries := make([]Key, len(mail.Found)), make([]*Entry, len(mail.Found))
+	all := mail.All()
+	keys, entries := make([]Key, len(all)), make([]*Entry, len(all))
 	treated := func(i int) location {
-		at := mail.locate(mail.Found[i].Key)
+		at := mail.locate(all[i].Key)
 		at.treatment = &treatment{*treatments[i], people}
 		return at
 	}
-	err := inBatches(ctx, jobs, len(mail.Found), func(i int) (err error) {
+	err := inBatches(ctx, jobs, len(all), func(i int) (err error) {
 		if treatments[i] == nil {
 			return nil
 		}
-		keys[i] = state.KeyOf(editInput{mail.Found[i].Key, *treatments[i]})
+		keys[i] = state.KeyOf(editInput{all[i].Key, *treatments[i]})
 		if entries[i] = cache().Get(keys[i]); entries[i] == nil {
 			if entries[i], err = mail.Store.decodeEdited(treated(i)); err == nil {
 				cache().Put(keys[i], entries[i])
@@ -143,15 +147,15 @@ func (mail *Mail) Treat(ctx context.Context, treatments []*redact.Treatment, peo
 	if err != nil {
 		return nil, err
 	}
-	outcomes, replaced := make([]redact.Outcome, len(mail.Found)), []Key{}
+	outcomes, replaced := make([]redact.Outcome, len(all)), []Key{}
 	for i, entry := range entries {
 		if entry == nil || entry.Outcome == nil {
 			continue
 		}
-		f := &mail.Found[i]
-		if outcomes[i] = *entry.Outcome; f.Removed {
+		if outcomes[i] = *entry.Outcome; all[i].Removed {
 			continue
 		}
+		f := &mail.Found[i]
 		// What places the mail, and tells its copies apart, is not the edit's to change.
 		record := *entry.Record
 		record.ID, record.Date, record.Arrival, record.Author, record.Digest, record.Archiver = f.ID, f.Date, f.Arrival, f.Author, f.Digest, f.Archiver

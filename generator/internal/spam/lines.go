@@ -27,7 +27,7 @@ func Write(w io.Writer, suspects []Suspect, a *archive.Archive, hideIDs bool) er
 			name = hex.EncodeToString(s.Hash[:])
 		}
 		c := s.Copies[0]
-		sender := strings.TrimSpace(c.From.Name + " <" + strings.Trim(c.From.Address, "<>") + ">")
+		sender := strings.TrimSpace(strings.TrimSuffix(c.From.Name+" <"+strings.Trim(c.From.Address, "<>")+">", "<>"))
 		fmt.Fprintf(out, "%s  # %s | %s | %s | %s\n", name, time.Unix(c.Time, 0).UTC().Format(time.DateOnly),
 			oneField(sender), cmp.Or(oneField(c.Subject), "(no subject)"), s.Reason)
 	}

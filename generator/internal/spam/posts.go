@@ -107,7 +107,7 @@ func removedPosts(s settings.Settings, mail scan.Mail) [][]*post {
 	for _, id := range mail.Removed {
 		named[id] = true
 	}
-	all := slices.Concat(mail.Found, mail.Bulk.Copies)
+	all := mail.All()
 	for _, f := range all {
 		for _, id := range f.References {
 			delete(named, id)
