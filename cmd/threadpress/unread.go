@@ -26,7 +26,7 @@ func unreadConfigs(usual string, isRead bool) (warnings []string) {
 		entries, _ := os.ReadDir(dir) // a folder that is missing has none
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
-			if !configName.MatchString(entry.Name()) && !(guessedName.MatchString(entry.Name()) && keepsPrivate(path)) {
+			if !configName.MatchString(entry.Name()) && (!guessedName.MatchString(entry.Name()) || !keepsPrivate(path)) {
 				continue
 			}
 			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || isRead && os.SameFile(info, read) {

@@ -97,7 +97,7 @@ func (w *rewriter) withRescued(r rewritten, c *content) rewritten {
 	if own := w.joinText(c.textParts); w.rescuedText != "" && strings.TrimSpace(own[:Footer(own)]) == "" {
 		parts = slices.Insert(parts, 0, w.entity([]byte("Content-Type: text/plain; charset=utf-8\n\n"+w.rescuedText), c, at, ""))
 	}
-	for i := 0; i < min(len(w.rescued), maxParts); i++ { // one of these can lead to more
+	for i := 0; i < len(w.rescued) && i < maxParts; i++ { // one of these can lead to more
 		a := w.rescued[i]
 		fields := appendFolded(nil, "Content-Type", a.MediaType)
 		fields = appendFolded(fields, "Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": a.Name}))
