@@ -194,3 +194,17 @@ func TestLinksToThreadsThatWereJoined(t *testing.T) {
 		})
 	}
 }
+
+func TestPipermailThatKeptItsPrefixes(t *testing.T) {
+	const subject = "Installation problem on a new machine"
+	for reply, want := range map[string]string{"[kiln] Re: Cones": "b<a", "[kiln] Cones": "b<a d<c"} {
+		f := newFixture(t)
+		f.put("kiln.mbox", asPipermail(
+			post{id: "a", subject: "[kiln] Cones", body: question}, post{id: "b", parent: "a", from: "tobin", hour: 1, subject: reply, body: answer},
+			post{id: "c", hour: 2, subject: subject, body: "It is cold."}, post{id: "d", from: "ilse", hour: 3, subject: subject, body: aside},
+		))
+		if got := parents(f); got != want {
+			t.Errorf("beside %q the parents are %q, want %q", reply, got, want)
+		}
+	}
+}

@@ -4,9 +4,9 @@
 // Outlook's Thread-Index is believed first. Otherwise the mail must have a reply
 // prefix, and its parent is among the mail of its list with the same subject: the
 // one whose words it quotes, or else the last before it. A wrong join is worse
-// than none, so in doubt a reply stays on its own. Pipermail takes the prefix
-// from every subject, so its mail needs other proof of being a reply. The result does not depend on
-// the order of the mail, and only mail whose subject has such a reply is read.
+// than none, so in doubt a reply stays on its own. Where Pipermail has taken the
+// prefixes away, mail needs other proof of being a reply. The result does not depend
+// on the order of the mail, and only mail whose subject has such a reply is read.
 package guess
 
 import (
@@ -76,7 +76,28 @@ func Parents(ctx context.Context, s settings.Settings, mail scan.Mail, cache Cac
 // A candidate is one message of a list, as a parent or as a reply that wants one.
 type candidate struct {
 	*scan.Found
-	unplaced bool // no copy of it has reply headers
+	unplaced   bool // no copy of it has reply headers
+	mayBeReply bool // by its subject
+}
+
+// mayBeReply returns a test of whether a subject has a reply prefix, or may have lost
+// one. Pipermail takes it from "Re: [tag]" but not from "[tag] Re:", and lists write
+// either. So it goes by whether most of the list's replies in that year have kept theirs.
+func mayBeReply(found []scan.Found) func(*scan.Found) bool {
+	periodOf := func(f *scan.Found) [2]int64 { return [2]int64{int64(f.List), f.Date / (365 * day)} }
+	moreKept := map[[2]int64]int{}
+	for i := range found {
+		switch f := &found[i]; {
+		case !f.Archiver.IsPipermail() || f.Removed:
+		case f.Gist.IsReply:
+			moreKept[periodOf(f)]++
+		case len(f.References) > 0:
+			moreKept[periodOf(f)]--
+		}
+	}
+	return func(f *scan.Found) bool {
+		return f.Gist.IsReply || f.Archiver.IsPipermail() && (len(f.References) > 0 || moreKept[periodOf(f)] <= 0)
+	}
 }
 
 func isPage(f *scan.Found) bool { return f.Archiver == pipermail.PipermailPage }
@@ -109,10 +130,10 @@ func placement(found []scan.Found) func(*scan.Found) bool {
 // a subject or Outlook's conversation with a reply that has no headers.
 func candidates(lists []settings.List, found []scan.Found) [][]candidate {
 	unplaced, subjects, conversations := map[string]bool{}, map[uint64]bool{}, map[string]bool{}
-	isPlaced := placement(found)
+	isPlaced, isReply := placement(found), mayBeReply(found)
 	for i := range found {
 		f := &found[i]
-		if !isPlaced(f) && !f.Removed && !lists[f.List].HeadersOnly && (f.Gist.IsReply || f.Archiver.IsPipermail() || len(f.ThreadIndex) > indexStart) {
+		if !isPlaced(f) && !f.Removed && !lists[f.List].HeadersOnly && (isReply(f) || len(f.ThreadIndex) > indexStart) {
 			unplaced[f.ID], subjects[f.Gist.Hash] = true, true
 			if f.ThreadIndex != "" {
 				conversations[f.ThreadIndex[:indexStart]] = true
@@ -129,7 +150,7 @@ func candidates(lists []settings.List, found []scan.Found) [][]candidate {
 			delete(unplaced, f.ID)
 		}
 		if !f.Removed && f.Date != 0 && !lists[f.List].HeadersOnly && (subjects[f.Gist.Hash] || f.ThreadIndex != "" && conversations[f.ThreadIndex[:indexStart]]) {
-			byList[f.List] = append(byList[f.List], candidate{Found: f})
+			byList[f.List] = append(byList[f.List], candidate{Found: f, mayBeReply: isReply(f)})
 		}
 	}
 	for list, mails := range byList {

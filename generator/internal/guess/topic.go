@@ -44,7 +44,7 @@ func topicsOf(mails []candidate, parents map[string]string) (topics []topic) {
 			m := mails[0]
 			all = append(all, topicMail{
 				ID: m.ID, Key: m.Key, Author: m.Author, Date: m.Date, IsReply: m.Gist.IsReply || len(m.References) > 0,
-				WantsParent: m.unplaced && (m.Gist.IsReply || m.Archiver.IsPipermail()) && parents[m.ID] == "",
+				WantsParent: m.unplaced && m.mayBeReply && parents[m.ID] == "",
 			})
 		}
 		runStart, runEnd := 0, 0
