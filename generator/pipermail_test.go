@@ -322,3 +322,17 @@ func TestTextFromFilesDoublesNoMessage(t *testing.T) {
 		}
 	}
 }
+
+func TestTextThatEndsBeforeItsPages(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.Sources = []string{filepath.Dir(f.put("old/2024-March.txt", inVolume("a", 1, "Curve", "Hot.")))}
+	f.put("old/2024-March/000000.html", onPage(1, "Curve", "Hot."))
+	f.put("old/2024-March/000001.html", onPage(1, "Curve", "Hot."))
+	if warnings := f.build().Warnings; warnings != nil {
+		t.Errorf("two pages of one message: %q", warnings)
+	}
+	f.put("old/2024-March/000002.html", strings.Replace(onPage(2, "Cones", "Six."), ":00:00", ":17:05", 1))
+	f.put("old/2024-March/000003.html", strings.Replace(onPage(3, "Cones", "Ten."), ":00:00", ":21:40", 1))
+	contains(t, "the warnings", strings.Join(f.build().Warnings, "\n"), "ends before its pages", "000002.html")
+}

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
@@ -151,7 +152,8 @@ func (s *scan) readPages(v *pagedVolume, attachments *node) error {
 // no index to tell, for the pages to be taken for an older copy than the text.
 const fewestNewer = 4
 
-// findUnpaged notes the messages in a volume's text that none of its pages shows.
+// findUnpaged notes the messages in a volume's text that none of its pages shows,
+// and warns if the text is an older copy than the pages.
 func (s *scan) findUnpaged(v *pagedVolume, isNewest bool) error {
 	var index pipermail.Index
 	ids := make([]string, len(v.text))
@@ -164,12 +166,13 @@ func (s *scan) findUnpaged(v *pagedVolume, isNewest bool) error {
 		ids[i] = cmp.Or(pipermail.MessageID(stored), string(m.Key[:]))
 	}
 	shown, unmatched := map[[16]byte]bool{}, 0
+	var later listing // the pages after the last that is in the text
 	err := s.eachPage(v.pages, func(n *node, html []byte) error {
 		page := s.notePage(n, html)
 		if key, _, ok := index.Match(v.name, page); ok {
-			shown[key] = true
+			shown[key], later = true, nil
 		} else if page.IsArticle {
-			unmatched++
+			unmatched, later = unmatched+1, append(later, n)
 		}
 		return nil
 	})
@@ -196,6 +199,11 @@ func (s *scan) findUnpaged(v *pagedVolume, isNewest bool) error {
 		if !settled[ids[i]] {
 			settled[ids[i]], unpaged = true, append(unpaged, m.Entry)
 		}
+	}
+	// One such page may be the notice of a takedown. Old links have their own warning.
+	if len(later) > len(unpaged)+1 && s.old == nil {
+		s.warn(Warning{"Pipermail's text ends before its pages", later[0].path, fmt.Sprintf(
+			"the mail of this page and %d more is left out; copy %s.txt again, or move it and its .gz away to have the pages read", len(later)-1, v.name)})
 	}
 	// Otherwise they may be the messages of the pages that were not matched.
 	if len(unpaged) > unmatched {
