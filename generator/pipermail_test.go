@@ -336,3 +336,24 @@ func TestTextThatEndsBeforeItsPages(t *testing.T) {
 	f.put("old/2024-March/000003.html", strings.Replace(onPage(3, "Cones", "Ten."), ":00:00", ":21:40", 1))
 	contains(t, "the warnings", strings.Join(f.build().Warnings, "\n"), "ends before its pages", "000002.html")
 }
+
+func TestWrappedCopyBesideItsArchive(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.put("kiln.mbox", "From x@example.org Fri Mar  1 01:00:00 2024\nFrom: Mira via kiln <kiln@example.org>\nReply-To: Mira <mira@example.org>\nList-Post: <mailto:kiln@example.org>\n"+
+		"Date: Fri, 01 Mar 2024 01:00:00 +0000\nSubject: Curve\nMessage-ID: <mailman.1@example.org>\nContent-Type: message/rfc822\n\n"+
+		"From: Mira <mira@example.org>\nSubject: Curve\nMessage-ID: <a@example.org>\n\nHot.\n\n"+
+		mboxOf(post{id: "r", parent: "mailman.1", from: "tobin", hour: 2, subject: "Re: Curve", body: "Very."}))
+	const config = "[[list]]\nname = 'kiln'\nsources = ['old', 'kiln.mbox']\n"
+	f.put("old/2024-March.txt", inVolume("a", 1, "Curve", "Hot."))
+	f.configure(config)
+	if f.publishes("Curve: Hot.", "Re: Curve: Very."); parents(f) != "r<a" {
+		t.Errorf("the parents are %q", parents(f))
+	}
+	f.configure("remove = ['mailman.1@example.org']\n" + config)
+	f.publishes("Re: Curve: Very.")
+
+	f.put("old/2024-March.txt", inVolume("a", 1, "Curve", "Cold."))
+	f.configure(config)
+	f.publishes("Curve: Cold.", "Curve: Hot.", "Re: Curve: Very.")
+}

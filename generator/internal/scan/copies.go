@@ -30,6 +30,9 @@ func (mail *Mail) matchCopies(ctx context.Context, cache *state.Table[Entry], jo
 	if err := m.identifyPages(ctx); err != nil {
 		return err
 	}
+	if err := m.identifyRenamed(ctx); err != nil {
+		return err
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)
 	for _, copies := range m.disagreeing() {

@@ -52,6 +52,40 @@ func (m matcher) identifyPages(ctx context.Context) error {
 	return nil
 }
 
+// identifyRenamed gives a mail its former ID again, if an archiver has the same mail
+// under that. Mailman archives a post before it wraps it for DMARC, under a new ID.
+func (m matcher) identifyRenamed(ctx context.Context) error {
+	archived := map[string]int{}
+	for i, f := range m.Found {
+		if f.Archiver == pipermail.NoArchiver {
+			continue
+		}
+		if at, seen := archived[f.ID]; !seen || bytes.Compare(f.Key[:], m.Found[at].Key[:]) < 0 {
+			archived[f.ID] = i
+		}
+	}
+	ids := map[string]string{}
+	for i, f := range m.Found {
+		for _, former := range f.FormerIDs {
+			other, held := archived[former]
+			if _, isArchived := archived[f.ID]; !held || isArchived {
+				continue
+			}
+			best, err := m.bestOf([]int{other, i})
+			if err = cmp.Or(ctx.Err(), err); err != nil {
+				return err
+			}
+			if best[0] == best[1] {
+				ids[f.ID] = max(ids[f.ID], former)
+			}
+		}
+	}
+	if len(ids) > 0 {
+		m.rename(ids)
+	}
+	return nil
+}
+
 // rename changes IDs wherever the scan has them.
 func (mail *Mail) rename(ids map[string]string) {
 	renamed := func(id string) string { return cmp.Or(ids[id], id) }
