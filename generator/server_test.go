@@ -14,6 +14,7 @@ func TestAFolderOfLists(t *testing.T) {
 	if l := found.Lists; len(l) != 2 || l[0].Name != "dev" || l[1].Name != "users" || l[1].OldPipermail != "pipermail/users" {
 		t.Errorf("found %+v", l)
 	}
+	contains(t, "the warnings", strings.Join(found.Warnings, "\n"), "no numbered HTML pages")
 
 	f := newFixture(t)
 	for _, f.Sources = range [][]string{{server}, {server + "/dev", server + "/users"}, {"both=" + server + "/*"}} {

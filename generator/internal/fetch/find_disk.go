@@ -42,7 +42,7 @@ func findOnDisk(path string) (found []Found, warnings warning.Set, err error) {
 		case list.Private:
 			warnings.Add("this list is private in Mailman, and the site will publish it", list.Path)
 		}
-		found = append(found, describeOnDisk(list))
+		found = append(found, describeOnDisk(list, &warnings))
 	}
 	for _, path := range other {
 		warnings.AddInFull("mail that is no list's archive, and left out", path)
@@ -54,7 +54,7 @@ func findOnDisk(path string) (found []Found, warnings warning.Set, err error) {
 }
 
 // describeOnDisk finds no address for mail that has its headers, since that says where replies go.
-func describeOnDisk(list source.ListFolder) Found {
+func describeOnDisk(list source.ListFolder, warnings *warning.Set) Found {
 	f := Found{Name: filepath.Base(list.Path), URL: list.Path, Mbox: list.Mbox}
 	if list.GoogleGroup {
 		f.Address = f.Name
@@ -81,6 +81,8 @@ func describeOnDisk(list source.ListFolder) Found {
 	if len(pages) > 0 {
 		newest := slices.MaxFunc(pages, func(a, b string) int { return strings.Compare(filepath.Base(a), filepath.Base(b)) })
 		clues.message = page{url: clues.index.url, data: read(newest)}
+	} else {
+		warnings.AddInFull("an archive has no numbered HTML pages, so old links to its messages will not work; copy them into it if they survive", list.Path)
 	}
 	for _, name := range spread(slices.Concat(glob("*.txt"), glob("*.txt.gz"), glob("*.mbox"), glob("*.mbox.gz")), 64) {
 		clues.texts = append(clues.texts, read(name))
