@@ -51,10 +51,12 @@ type Theme struct {
 // LoadTheme reads a site's own templates and static files. Either folder may be empty or missing.
 func LoadTheme(templatesDir, staticDir string) (*Theme, error) {
 	t := &Theme{parsed: map[string]executor{}}
-	var err error
-	if t.Static, _, err = overlay(static.Files, staticDir); err != nil {
+	files, own, err := overlay(static.Files, staticDir)
+	if err != nil {
 		return nil, err
 	}
+	t.Static = files
+	joinStyles(files, own)
 	sources, own, err := overlay(templates.Files, templatesDir)
 	if err != nil {
 		return nil, err
