@@ -25,8 +25,8 @@ type Facts struct {
 	// ChangeID is a hash of the change-id line, or 0.
 	ChangeID uint64
 
-	// Carried holds the review tags in a patch's commit message, and Has the
-	// keys of all the trailers there.
+	// Carried holds the review tags and Nacks in a patch's commit message, and Has
+	// the keys of all the trailers there.
 	Carried []string
 	Has     []uint64
 	// Gives holds the trailers of a reply that pass the check of the sender.
@@ -156,7 +156,7 @@ func inspectReply(m *message.Message) *Facts {
 	ownDiff := len(found) > 0 && len(Own(m)) > 0
 	var gives []Trailer
 	for _, t := range found {
-		if t.isFrom(m.From) && (!ownDiff || t.isReview()) {
+		if t.isFrom(m.From) && (!ownDiff || t.isVerdict()) {
 			gives = append(gives, Trailer{Line: t.String(), Key: t.key()})
 		}
 	}
@@ -189,7 +189,7 @@ func (f *Facts) readLog(log string) {
 	for _, t := range findTrailers(log) {
 		if key := t.key(); !slices.Contains(f.Has, key) {
 			f.Has = append(f.Has, key)
-			if t.isReview() {
+			if t.isVerdict() {
 				f.Carried = append(f.Carried, t.String())
 			}
 		}
@@ -230,7 +230,7 @@ func isAnswer(m *message.Message) bool {
 	}
 	own := m.Text[:quote.History(m.Text)]
 	return !hasDiffstat(own) &&
-		(len(own) < len(m.Text) || quote.End(m.Text) > 0 || slices.ContainsFunc(findTrailers(m.Text), trailerLine.isReview))
+		(len(own) < len(m.Text) || quote.End(m.Text) > 0 || slices.ContainsFunc(findTrailers(m.Text), trailerLine.isVerdict))
 }
 
 // isNotice reports whether a commit is pasted below other text, as it is in

@@ -39,10 +39,7 @@ func (t trailerLine) key() uint64 {
 	return xxh3.HashString(strings.ToLower(t.name + ":" + value))
 }
 
-func (t trailerLine) isReview() bool {
-	return strings.EqualFold(t.name, "Reviewed-by") || strings.EqualFold(t.name, "Acked-by") ||
-		strings.EqualFold(t.name, "Tested-by")
-}
+func (t trailerLine) isVerdict() bool { return IsReview(t.name) || IsNack(t.name) }
 
 // findTrailers returns the trailers on any unquoted line above the signature.
 // Below Outlook's mark, which quotes with no ">", it returns only those of people:

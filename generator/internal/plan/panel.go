@@ -138,7 +138,7 @@ func (p *planner) patch(patch *series.Patch, mostTags int) view.Patch {
 		if name, _, _ := strings.Cut(person, " <"); strings.TrimSpace(name) != "" {
 			person = name
 		}
-		shown.Tags = append(shown.Tags, view.Tag{Text: tag + ":" + body.Clip(person, 80), Source: p.target(t.Source)})
+		shown.Tags = append(shown.Tags, view.Tag{Text: tag + ":" + body.Clip(person, 80), Source: p.target(t.Source), Nack: t.IsNack()})
 	}
 	shown.MoreTags = len(verdicts) - len(shown.Tags)
 	return shown

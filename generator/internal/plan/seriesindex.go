@@ -45,7 +45,7 @@ func (p *planner) seriesRows(at route.Page, listed []*series.Series) []view.Seri
 				row.Added += facts.Added
 				row.Removed += facts.Removed
 			}
-			row.Reviews += len(patch.Verdicts())
+			row.Reviews += len(patch.Reviews())
 		}
 		rows[i] = row
 	}

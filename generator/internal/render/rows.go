@@ -75,7 +75,11 @@ func appendScore(dst []byte, at route.Page, p *view.Patch) []byte {
 		dst = appendAll(dst, " <span class=sz><b class=ga>+", strconv.Itoa(p.Added), "</b> <b class=gr>−", strconv.Itoa(p.Removed), "</b></span>")
 	}
 	for _, tag := range p.Tags {
-		dst = appendLink(append(dst, ' '), at, "class=tg ", tag.Source, tag.Text)
+		class := "class=tg "
+		if tag.Nack {
+			class = `class="tg nack" `
+		}
+		dst = appendLink(append(dst, ' '), at, class, tag.Source, tag.Text)
 	}
 	if p.MoreTags > 0 {
 		dst = appendAll(dst, " ", view.MoreTags(p.MoreTags))

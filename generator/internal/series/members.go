@@ -2,7 +2,6 @@ package series
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 )
@@ -32,19 +31,4 @@ func (s *Set) WithReplies(v *Series) (messages []*archive.Message) {
 		}
 	}
 	return messages
-}
-
-// Verdicts returns the review tags of a patch: those that it came with, then those from replies.
-func (p *Patch) Verdicts() []Trailer {
-	var tags []Trailer
-	for _, line := range p.Carried {
-		tags = append(tags, Trailer{Line: line, Source: p.Message})
-	}
-	for _, t := range p.Trailers {
-		switch tag, _, _ := strings.Cut(t.Line, ":"); strings.ToLower(tag) {
-		case "reviewed-by", "acked-by", "tested-by", "nacked-by":
-			tags = append(tags, t)
-		}
-	}
-	return tags
 }

@@ -41,7 +41,7 @@ type Patch struct {
 	Series   *Series   // the one that it was sent with
 	Index    int       // 0 for a cover letter
 	Trailers []Trailer // oldest first, without repeats or those in the commit message
-	Carried  []string  // review tags that are in the commit message already
+	Carried  []string  // review tags and Nacks that are in the commit message already
 
 	patchAbove *Patch // the nearest patch or cover letter above it in its thread
 }

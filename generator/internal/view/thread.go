@@ -94,6 +94,7 @@ type Patch struct {
 type Tag struct {
 	Text   string // such as "Acked-by: Mira"
 	Source route.Target
+	Nack   bool // it rejects the patch
 }
 
 // Apply says how a series can be applied. Its URLs are from the site root.
