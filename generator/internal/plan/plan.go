@@ -34,6 +34,7 @@ type planner struct {
 	writers
 	lists  []*listIndex // that of all lists, then one of each
 	latest map[*series.Series]*series.Series
+	tags   listTags
 }
 
 // A Plan gives the jobs of one site.
@@ -44,6 +45,7 @@ func New(site Site, store *scan.Store) Plan {
 	p := &planner{Site: site, writers: writers{render.New(site.Settings, site.Theme), store}}
 	p.links = links{layouts: site.Layouts}
 	p.lists = newListIndexes(site)
+	p.tags = newListTags(p.lists[1:])
 	p.latest = latestVersions(site.Series)
 	for _, list := range p.lists[1:] {
 		for _, month := range list.Months {
