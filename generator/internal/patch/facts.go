@@ -22,6 +22,9 @@ type Facts struct {
 	Tentative bool
 	// Backport marks a copy of an upstream commit for an older tree.
 	Backport bool
+	// Condenses marks a later version whose changelog says that patches were
+	// dropped or squashed.
+	Condenses bool
 	// ChangeID is a hash of the change-id line, or 0.
 	ChangeID uint64
 
@@ -76,6 +79,7 @@ func Inspect(m *message.Message) *Facts {
 	}
 	f.Tag.IsPatch = true
 	f.Tag.Title, f.Tag.Tree = strings.Clone(f.Tag.Title), strings.Clone(f.Tag.Tree)
+	f.Condenses = f.Tag.Version > 1 && saysCondensed(prose)
 	f.ChangeID = changeID(prose)
 	if len(files) > 0 && f.ChangeID == 0 {
 		f.ChangeID = changeID(m.Text[files[len(files)-1].End:])

@@ -21,17 +21,6 @@ const (
 	unfoldedPanel = 6
 )
 
-// latestVersions maps each superseded series to the last of its chain.
-func latestVersions(set *series.Set) map[*series.Series]*series.Series {
-	latest := map[*series.Series]*series.Series{}
-	for _, last := range set.All {
-		for v := last.Previous; last.Next == nil && v != nil; v = v.Previous {
-			latest[v] = last
-		}
-	}
-	return latest
-}
-
 // threadPanels describe where the patches of one thread stand in their series.
 // Those have much in common.
 type threadPanels struct {
@@ -77,7 +66,7 @@ func (p *planner) seriesPanel(v *series.Series) view.Panel {
 		panel.Previous = versionName(v.Previous)
 	}
 	if v.Next != nil {
-		panel.Latest = version(p.latest[v])
+		panel.Latest = version(v.Latest())
 	}
 	other := v
 	for n := 0; n < panelVersions && other.Previous != nil; n++ {

@@ -32,9 +32,8 @@ type planner struct {
 	Site
 	links
 	writers
-	lists  []*listIndex // that of all lists, then one of each
-	latest map[*series.Series]*series.Series
-	tags   listTags
+	lists []*listIndex // that of all lists, then one of each
+	tags  listTags
 }
 
 // A Plan gives the jobs of one site.
@@ -46,7 +45,6 @@ func New(site Site, store *scan.Store) Plan {
 	p.links = links{layouts: site.Layouts}
 	p.lists = newListIndexes(site)
 	p.tags = newListTags(p.lists[1:])
-	p.latest = latestVersions(site.Series)
 	for _, list := range p.lists[1:] {
 		for _, month := range list.Months {
 			if p.Settings.Downloads {

@@ -34,18 +34,18 @@ type evidence struct {
 	age                 int64
 }
 
-// linkConfidence says how sure it is that old is the version before new,
-// which was sent later.
-func linkConfidence(old, new *profile, cited bool) confidence {
-	// A backport is the same change, but does not supersede it.
+// isBackport reports whether two series are for different trees, one of them a
+// stable one. A backport is the same change, but does not supersede it.
+func isBackport(old, new *profile) bool {
 	sameTree := old.head.Tag.Tree == new.head.Tag.Tree
-	if (old.stable || new.stable) && (!sameTree || old.stable != new.stable && new.head.Tag.Tree == "") {
-		return unrelated
-	}
-	e := evidence{
+	return (old.stable || new.stable) && (!sameTree || old.stable != new.stable && new.head.Tag.Tree == "")
+}
+
+func evidenceOf(old, new *profile, cited bool) evidence {
+	return evidence{
 		author:  sameAuthor(old.Head, new.Head),
 		title:   old.title == new.title && new.title != 0,
-		tree:    sameTree,
+		tree:    old.head.Tag.Tree == new.head.Tag.Tree,
 		cited:   cited,
 		files:   old.diff.Files&new.diff.Files != 0 || old.diff.Files == 0 || new.diff.Files == 0,
 		lines:   old.diff.Likeness(&new.diff),
@@ -53,6 +53,15 @@ func linkConfidence(old, new *profile, cited bool) confidence {
 		words:   100 * bits.OnesCount64(old.words&new.words) / max(bits.OnesCount64(old.words), bits.OnesCount64(new.words), 1),
 		age:     new.Head.Date - old.Head.Date,
 	}
+}
+
+// linkConfidence says how sure it is that old is the version before new,
+// which was sent later.
+func linkConfidence(old, new *profile, cited bool) confidence {
+	if isBackport(old, new) {
+		return unrelated
+	}
+	e := evidenceOf(old, new, cited)
 	sameID := new.head.ChangeID != 0 && new.head.ChangeID == old.head.ChangeID
 	if e.age > year && !cited && !sameID {
 		return unrelated
@@ -66,7 +75,9 @@ func linkConfidence(old, new *profile, cited bool) confidence {
 		} else if (cited || step > 0 && (old.rfc || !new.rfc)) && e.isLikely() {
 			g = likely
 		}
-	case step < 0 && new.head.Tag.Versioned || !sameTree && namesRelease(new.head.Tag.Tree):
+	case step < 0 && new.head.Tag.Versioned && e.tree && new.Cover != nil && e.isRestart():
+		g = likelyWithGap
+	case step < 0 && new.head.Tag.Versioned || !e.tree && namesRelease(new.head.Tag.Tree):
 	case new.Cover == nil && (new.Total < old.Total || len(new.Patches) < len(old.Patches)): // only a part was sent again
 	case sameID || e.isRepost(new.head.Tag.Resend):
 		g = sure
@@ -110,6 +121,12 @@ func (e evidence) isRepost(resend bool) bool {
 		return e.lines >= 30 || e.files && (resend || e.cited || e.patches > 50 && e.age < 7*day)
 	}
 	return e.lines >= 50 && (e.patches > 50 || e.cited && e.tree) || e.lines >= 75 && e.words >= 50 && e.age < 30*day
+}
+
+// isRestart reports whether a lower version is the same work, which was taken up
+// again after a pause and counted anew.
+func (e evidence) isRestart() bool {
+	return e.author && e.title && e.patches > 0 && e.age > 14*day
 }
 
 // namesRelease recognises the "5.4" of "[PATCH 5.4]".

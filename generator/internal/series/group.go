@@ -58,6 +58,7 @@ func (set *Set) group(a *archive.Archive) {
 	mergeSiblings(pieces)
 	mergeInThreads(pieces)
 	mergeUnthreaded(pieces)
+	mergeBatches(pieces)
 	for _, d := range partials {
 		if d.members == nil {
 			continue
@@ -84,6 +85,7 @@ func (set *Set) gather(partials []*partialSeries, t *archive.Thread) []*partialS
 		}
 		if f := factsOf(m); f != nil && f.Tag.IsPatch {
 			p := &Patch{Message: m, Index: f.Tag.Index, Carried: f.Carried, patchAbove: here.patch}
+			p.title, _ = hashTitle(f.Tag.Title)
 			if p.patchAbove == nil || !here.series.accepts(p) {
 				here.series = &partialSeries{miscounted: p.Index == 0 && !hasReplyOfTotal(m, f.Tag.Total)}
 				partials = append(partials, here.series)

@@ -27,7 +27,8 @@ type match struct {
 }
 
 // link sets Previous and Next. Where two series claim one predecessor, as when
-// a series is split, the surer claim wins.
+// a series is split, the surer claim wins. Whole versions are linked first, so
+// that a patch which was sent again alone never takes the place of one.
 func (set *Set) link(a *archive.Archive) {
 	index := profileIndex{
 		bySeries: make(map[*Series]*profile, len(set.All)),
@@ -38,28 +39,112 @@ func (set *Set) link(a *archive.Archive) {
 	var candidates []*profile
 	for order, s := range set.All {
 		p := newProfile(s, order)
+		if host := index.hostOf(p); host != nil {
+			s.Next, index.bySeries[s] = host, p
+			continue
+		}
 		if s.Previous == nil {
 			cited := set.cited(a, s)
 			candidates = index.candidates(candidates[:0], p, cited)
-			var ranks [confidenceLevels]int
-			for _, old := range candidates {
-				if g := linkConfidence(old, p, slices.Contains(cited, old.Series)); g != unrelated && ranks[g] < maxMatches {
-					matches = append(matches, match{old, p, g, ranks[g]})
-					ranks[g]++
-				}
-			}
+			matches = p.appendMatches(matches, candidates, cited)
 		}
 		index.add(p)
 	}
 	slices.SortStableFunc(matches, func(x, y match) int {
-		return cmp.Or(cmp.Compare(y.confidence, x.confidence), cmp.Compare(x.rank, y.rank))
+		return cmp.Or(cmp.Compare(y.confidence, x.confidence), cmp.Compare(x.handedOver(), y.handedOver()), cmp.Compare(x.rank, y.rank))
 	})
 	for _, m := range matches {
-		if m.old.Next == nil && m.new.Previous == nil {
-			m.old.Next, m.new.Previous = m.new.Series, m.old.Series
+		if m.old.replaces == nil && m.new.replaces == nil {
+			m.linkIfFree()
+		}
+	}
+	for _, s := range set.All {
+		index.insertReplacement(index.bySeries[s])
+	}
+	for _, m := range matches {
+		m.linkIfFree()
+	}
+	for _, m := range matches {
+		index.mend(m)
+	}
+}
+
+// hostOf returns the series whose patches p only repeats, or nil. Files that an
+// earlier git format-patch left in a folder are sent with it, under its cover letter.
+func (x *profileIndex) hostOf(p *profile) *Series {
+	if p.Cover != nil || p.Previous != nil || p.Next != nil {
+		return nil
+	}
+	above := p.Patches[0].patchAbove
+	if above == nil || above.Index != 0 || p.Head.Parent != above.Message || x.bySeries[above.Series] == nil {
+		return nil
+	}
+	host := x.bySeries[above.Series]
+	e := evidenceOf(host, p, true)
+	if !e.author || e.age > maxStaleDelay || p.Version > host.Version || len(host.Patches) < host.Total ||
+		2*p.sharedTitles(host) <= len(p.titles) && e.lines < 50 {
+		return nil
+	}
+	return host.Series
+}
+
+// maxStaleDelay is how many seconds after a cover letter git may still be sending.
+const maxStaleDelay = 60
+
+func (s *Series) isStale() bool { return s.Next != nil && s.Next.Previous != s }
+
+// findLatest lets each series know the end of its chain.
+func (set *Set) findLatest() {
+	for _, last := range set.All {
+		for s := last.Previous; last.Next == nil && s != nil; s = s.Previous {
+			s.latest = last
+		}
+	}
+	for _, s := range set.All {
+		if s.isStale() {
+			s.latest = s.Next.Latest()
 		}
 	}
 }
+
+// appendMatches compares p with earlier series, which come latest first. If the
+// first that it has to do with holds a patch that p replaces, it notes that.
+func (p *profile) appendMatches(matches []match, candidates []*profile, cited []*Series) []match {
+	var ranks [confidenceLevels]int
+	first := true
+	for _, old := range candidates {
+		isCited := slices.Contains(cited, old.Series)
+		if part := p.partOf(old, isCited); part != nil {
+			if first {
+				p.replaces, first = part, false
+			}
+		} else if g := linkConfidence(old, p, isCited); g != unrelated && ranks[g] < maxMatches {
+			if first && old.replaces != nil && p.isLone() {
+				p.replaces = old.Patches[0]
+			}
+			matches, first = append(matches, match{old, p, g, ranks[g]}), false
+			ranks[g]++
+		}
+	}
+	return matches
+}
+
+// handedOver is 1 if the two have different authors. Several people may send the
+// same fix, and then each one's v2 follows their own v1.
+func (m match) handedOver() int {
+	if m.old.version == 1 && !sameAuthor(m.old.Head, m.new.Head) {
+		return 1
+	}
+	return 0
+}
+
+func (m match) linkIfFree() {
+	if m.old.Next == nil && m.new.Previous == nil {
+		join(m.old.Series, m.new.Series)
+	}
+}
+
+func join(earlier, later *Series) { earlier.Next, later.Previous = later, earlier }
 
 // cited returns the series that s was sent in reply to, or that its head links to.
 func (set *Set) cited(a *archive.Archive, s *Series) []*Series {
@@ -101,7 +186,7 @@ func (x *profileIndex) candidates(found []*profile, p *profile, cited []*Series)
 		found = append(found, lastOf(x.byKey[key], maxByKey)...)
 	}
 	for _, s := range cited {
-		if old := x.bySeries[s]; old != nil {
+		if old := x.bySeries[s]; old != nil && !old.isStale() {
 			found = append(found, old)
 		}
 	}

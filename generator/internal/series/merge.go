@@ -76,6 +76,48 @@ func mergeUnthreaded(pieces []*partialSeries) {
 	}
 }
 
+// maxBatchPause is the longest pause, in seconds, before the rest of a series.
+const maxBatchPause = day
+
+// mergeBatches joins the rest of a series to a first batch that broke off, as when
+// a server limits how much mail it takes. The rest starts a thread of its own, and
+// must go on at the very next number or bring all that is missing.
+func mergeBatches(pieces []*partialSeries) {
+	type batchKey struct {
+		author uint64
+		total  int
+	}
+	latest := map[batchKey]*partialSeries{}
+	for _, d := range pieces {
+		if d.members == nil {
+			continue
+		}
+		key := batchKey{d.first().Copies[0].Author, d.total}
+		if open := latest[key]; open != nil && open.goesOnWith(d) {
+			open.absorb(d)
+		} else if open != nil && d.first().Date-open.latest <= maxSendingPause && !d.has(0) && !open.has(0) {
+			latest[key] = nil // two were sent together, and the rest could be of either
+		} else {
+			latest[key] = d
+		}
+	}
+}
+
+func (d *partialSeries) goesOnWith(rest *partialSeries) bool {
+	tag := rest.members[0].tag()
+	if rest.first().Parent != nil || rest.first().Date-d.latest > maxBatchPause || rest.has(0) ||
+		rest.versioned && rest.version != d.version || tag.Tree != "" && tag.Tree != d.members[0].tag().Tree ||
+		slices.ContainsFunc(rest.members, func(p *Patch) bool { return d.has(p.Index) }) {
+		return false
+	}
+	patches := len(d.members)
+	if d.has(0) {
+		patches--
+	}
+	next := slices.MinFunc(rest.members, byIndex).Index
+	return patches+len(rest.members) == d.total || rest.version == d.version && next == patches+1 && d.has(patches)
+}
+
 // fitTogether also requires that at most one piece answers another mail. Two
 // that do are parts of different series, each under its own cover letter.
 func fitTogether(pieces []*partialSeries) bool {

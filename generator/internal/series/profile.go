@@ -2,7 +2,6 @@ package series
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -25,6 +24,7 @@ type profile struct {
 	titles      []uint64 // of the patches, sorted
 	diff        patch.Fingerprint
 	rfc, stable bool
+	replaces    *Patch // the earlier patch of which this series may be no more than a new copy
 }
 
 func newProfile(s *Series, order int) *profile {
@@ -32,6 +32,7 @@ func newProfile(s *Series, order int) *profile {
 	title := s.Title
 	if p.version = s.Version; s.Cover != nil && s.Version == 1 {
 		title, p.version = cutVersion(title)
+		p.version = max(p.version, 1)
 	}
 	p.title, p.words = hashTitle(title)
 	p.rfc = p.head.Tag.RFC
@@ -43,23 +44,11 @@ func newProfile(s *Series, order int) *profile {
 		p.diff.Merge(&f.Fingerprint)
 		p.stable = p.stable || f.Backport
 		if i < maxCompared {
-			title, _ := hashTitle(f.Tag.Title)
-			p.titles = append(p.titles, title)
+			p.titles = append(p.titles, member.title)
 		}
 	}
 	slices.Sort(p.titles)
 	return p
-}
-
-// cutVersion reads a cover letter's "slower ramps v3". It could be "support
-// cgroup v2", so it helps to find links but is never shown as the version.
-func cutVersion(title string) (rest string, version int) {
-	space := strings.LastIndexByte(title, ' ')
-	digits, found := strings.CutPrefix(strings.ToLower(strings.Trim(title[space+1:], "()[]")), "v")
-	if n, err := strconv.ParseUint(digits, 10, 8); found && err == nil && space > 0 {
-		return title[:space], int(n)
-	}
-	return title, 1
 }
 
 func (p *profile) author() uint64 { return p.Head.Copies[0].Author }

@@ -28,16 +28,35 @@ func (set *Set) completeRerolls() {
 		if latest[first] != nil {
 			base = latest[first]
 		}
-		own := s.Patches
-		for _, p := range base.Patches {
-			if _, replaced := slices.BinarySearchFunc(own, p, byIndex); !replaced {
-				s.Patches = append(s.Patches, p)
-			}
-		}
-		slices.SortFunc(s.Patches, byIndex)
-		s.Title, s.Previous, base.Next = base.Title, base, s
+		s.keepRest(base)
 		original[s], latest[first] = first, s
 	}
+}
+
+// keepRest makes s the version after base, with those of base's patches that it
+// does not replace.
+func (s *Series) keepRest(base *Series) {
+	own := s.Patches
+	s.Patches = slices.Clone(own)
+	for _, p := range base.Patches {
+		if _, replaced := slices.BinarySearchFunc(own, p, byIndex); !replaced {
+			s.Patches = append(s.Patches, p)
+		}
+	}
+	slices.SortFunc(s.Patches, byIndex)
+	s.Title, s.Total, s.Version = base.Title, base.Total, max(s.Version, base.Version)
+	join(base, s)
+}
+
+// IsReroll reports whether s keeps patches that were sent with an earlier version.
+func (s *Series) IsReroll() bool {
+	return slices.ContainsFunc(s.Patches, func(p *Patch) bool { return p.Series != s })
+}
+
+// Has reports whether p is one of the series' patches, sent with it or kept.
+func (s *Series) Has(p *Patch) bool {
+	at, found := slices.BinarySearchFunc(s.Patches, p, byIndex)
+	return found && s.Patches[at] == p
 }
 
 // rerollOf returns the series of which s replaces some patches, or nil. Each
@@ -47,8 +66,11 @@ func (s *Series) rerollOf() *Series {
 		return nil
 	}
 	old := s.Patches[0].patchAbove.Series
-	if old == nil || old == s || old.Total != s.Total || old.Version > s.Version ||
-		old.Version == s.Version && !sameAuthor(old.Head, s.Head) {
+	if old == nil || old == s || old.Total != s.Total || old.Version >= s.Version && !sameAuthor(old.Head, s.Head) {
+		return nil
+	}
+	// Some count the versions of one patch apart from those of its series.
+	if old.Version > s.Version && (s.Version == 1 || s.Patches[0].patchAbove.Index != s.Patches[0].Index) {
 		return nil
 	}
 	for _, p := range s.Patches {

@@ -12,7 +12,9 @@
 //   - reroll: a patch sent again in reply to itself makes a new version, with
 //     the other patches kept;
 //   - link: each series is compared with a few earlier ones, and the surest
-//     links are made first. A wrong link is worse than none.
+//     links are made first. A patch that was sent again under no number then
+//     becomes a reroll too, and chains that are one work are joined. A wrong
+//     link is worse than none.
 //
 // The result depends on the archive's order alone, which does not depend on
 // that of the input. Each search has a fixed limit, so cost is that of sorting.
@@ -20,6 +22,7 @@
 package series
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -44,6 +47,7 @@ type Patch struct {
 	Carried  []string  // review tags and Nacks that are in the commit message already
 
 	patchAbove *Patch // the nearest patch or cover letter above it in its thread
+	title      uint64 // see [hashTitle]
 }
 
 // A Series is one posting of one or more patches.
@@ -56,7 +60,25 @@ type Series struct {
 	Patches        []*Patch
 	Title          string
 	Version, Total int
-	Previous, Next *Series // a chain with no forks or loops
+	// Previous and Next make a chain with no forks or loops. Stale copies of patches
+	// that were sent by mistake with a series are in no chain, but have it as Next.
+	Previous, Next *Series
+	Repeat         Repeat
+
+	latest *Series
+}
+
+// Latest returns the last version of s, which may be s.
+func (s *Series) Latest() *Series { return cmp.Or(s.latest, s) }
+
+// Superseded reports whether a later version has replaced or dropped a patch. One
+// that the latest version keeps still stands, and so then does its cover letter.
+func (p *Patch) Superseded() bool {
+	latest := p.Series.Latest()
+	if p == p.Series.Cover {
+		return latest != p.Series && !slices.ContainsFunc(p.Series.Patches, latest.Has)
+	}
+	return !latest.Has(p)
 }
 
 // maxMissing bounds [Series.Missing], since a subject can claim any total.
@@ -94,6 +116,8 @@ func Arrange(a *archive.Archive) *Set {
 	set.collectTrailers(a)
 	set.completeRerolls()
 	set.link(a)
+	set.nameVersions()
+	set.findLatest()
 	return set
 }
 

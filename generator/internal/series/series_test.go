@@ -106,8 +106,15 @@ func checkShape(t *testing.T, set *Set) {
 	t.Helper()
 	seen, members := map[*Series]bool{}, 0
 	for _, s := range set.All {
-		if s.Previous != nil && (!seen[s.Previous] || s.Previous.Next != s) || s.Next != nil && s.Next.Previous != s {
+		if s.Previous != nil && (!seen[s.Previous] || s.Previous.Next != s) || s.isStale() && (s.Previous != nil || s.Next.isStale()) {
 			t.Fatalf("the chain forks or loops at %s", s.Head.ID)
+		}
+		last := s
+		for n := 0; n < 100 && last.Next != nil; n++ {
+			last = last.Next
+		}
+		if s.Latest() != last.Latest() || s.Latest().Next != nil {
+			t.Fatalf("%s does not lead to its latest version", s.Head.ID)
 		}
 		if seen[s] = true; set.Of(s.Head).Series != s {
 			t.Fatalf("%s heads a series that it is not in", s.Head.ID)
@@ -184,7 +191,7 @@ func TestVersions(t *testing.T) {
 		{"resend", "v1 a; v1 b <a", []mail{first, then("[PATCH RESEND] Slow the heating", "heat")}},
 		{"taken over", "v1 a; v2 b <a", []mail{first, then("[PATCH v2] Slow the heating", "heat").by("ilse")}},
 		{"out of RFC", "v3 a; v1 b <a", []mail{{id: "a", subject: "[RFC v3] Heat", change: "heat"}, then("[PATCH v1] Slow the heating", "heat")}},
-		{"cover dropped", "v1 a0: a1 a2; v2 b <a0", after(then("[PATCH v2] Slow the cooling", "cool"))},
+		{"cover dropped", "v1 a0: a1 a2; v2 b <a0", after(then("[PATCH v2] Slower ramps", "cool"))},
 		{"change-id", "v1 a; v2 b <a", []mail{
 			{id: "a", subject: "[PATCH] Heat", change: "heat", text: "change-id: 4\n"},
 			{id: "b", subject: "[PATCH v2] Vent", change: "vent", text: "change-id: 4\n", from: "ilse", wait: 2 * year},
@@ -192,7 +199,7 @@ func TestVersions(t *testing.T) {
 		{"link", "v1 a0: a1 a2; v2 b: -1 <a0", after(mail{id: "b", subject: "[PATCH v2 0/1] Gentler ramps", cites: "a1", wait: 2 * year})},
 		{"split: the surer claim wins", "v1 a0: a1 a2; v2 b; v2 c: -1 <a0", after(
 			mail{id: "b", subject: "[PATCH v2] Slow the cooling", change: "vent"}, mail{id: "c", subject: "[PATCH v2 0/1] Slower ramps"})},
-		{"version in the title", "v1 a0: a1 a2; v1 b: -1 <a0", after(mail{id: "b", subject: "[PATCH 0/1] Slower ramps (v2)", wait: 9 * day})},
+		{"version in the title", "v1 a0: a1 a2; v2 b: -1 <a0", after(mail{id: "b", subject: "[PATCH 0/1] Slower ramps (v2)", wait: 9 * day})},
 		{"first try broke off", "v1 x: -1 -2; v1 a0: a1 a2 <x", append([]mail{{id: "x", subject: "[PATCH 0/2] Slower ramps"}}, after()...)},
 		{"chain", "v1 a; v1 b <a; v3 c <b", []mail{first, then(first.subject, "heat"), {id: "c", subject: "[PATCH v3] Slow the heating", change: "heat"}}},
 
