@@ -3,13 +3,14 @@
 // defines what is quoted, and package patch what is a diff.
 //
 // The lines of a [Body] are offsets into its text, and cover that text in order
-// with no gap, so whatever shows them shows exactly what was written. Nothing
-// here depends on other mail or writes markup, and cost is linear in the text.
+// with no gap, so whatever shows them shows exactly what was written. Only a
+// [Thread] knows of other mail. Nothing here writes markup, and cost is linear in the text.
 package body
 
 import (
 	"iter"
 	"strings"
+	"unicode"
 
 	"github.com/threadpress/threadpress/generator/internal/body/quote"
 	"github.com/threadpress/threadpress/generator/internal/message"
@@ -23,7 +24,8 @@ type Kind uint8
 const (
 	Prose Kind = iota
 	Signature
-	Footer
+	Footer // a list's
+	Notice // a legal disclaimer, or an archiver's note
 	Diffstat
 	FileHeader
 	HunkHeader
@@ -44,8 +46,9 @@ type Line struct {
 	Content    int // past the quote marks
 	End        int // past the line end
 	Kind       Kind
-	Depth      uint8 // of quoting; 0 for the author's own line
-	StartsFile bool  // it is the first line of a file's diff
+	Depth      uint8  // of quoting; 0 for the author's own line
+	Origin     Origin // set by [Body.MarkHistory]
+	StartsFile bool   // it is the first line of a file's diff
 	// Path is the file that a line in a hunk belongs to. Where a quoted diff names
 	// none it is the last that the text named, or "".
 	Path string
@@ -124,7 +127,15 @@ func (b *Body) Set(text string, files []patch.File) {
 			b.markSignature(block)
 		}
 	}
+	b.markNotices()
 }
+
+// content returns a line without its quote marks and the white space around it.
+func (b *Body) content(l *Line) string {
+	return strings.TrimFunc(b.Text[l.Content:l.End], func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' })
+}
+
+func (b *Body) isBlank(l *Line) bool { return !l.Kind.InDiff() && b.content(l) == "" }
 
 // SetUnified classifies a text that is all hunks, with no file headers.
 func (b *Body) SetUnified(text string) {

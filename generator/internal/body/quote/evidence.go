@@ -51,15 +51,12 @@ func lastLine(text string) string {
 // IsAttribution reports whether a trimmed line introduces a quote, as "On
 // Monday, Ann wrote:" does.
 func IsAttribution(line string) bool {
-	if !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "：") {
-		return false
-	}
-	for _, verb := range []string{"wrote", "writes", "schrieb", "écrit", "escribió", "scritto", "schreef", "skrev", "napisał", "写道", "寫道", "пишет"} {
-		if strings.Contains(line, verb) {
-			return true
-		}
-	}
-	return strings.Contains(line, "@") && strings.HasSuffix(line, ">:")
+	return endsInColon(line) && (containsAny(line, verbs) || strings.Contains(line, "@") && strings.HasSuffix(line, ">:"))
+}
+
+var verbs = []string{
+	"wrote", "writes", "schrieb", "écrit", "escribi", "escreveu", "escriure", "scritto", "schreef", "skrev", "napisał", "napsal", "kirjoitti",
+	"写道", "寫道", "пишет", "написал", "書きました", "작성",
 }
 
 // prompts are those that could be taken for a person's initials.

@@ -1,68 +1,61 @@
 package quote
 
-import (
-	"slices"
-	"strings"
-)
-
-// The labels of the header that Outlook puts above the mail that it answers.
-var (
-	fromLabels = []string{"From", "Von", "De", "Da", "Van", "Från", "Fra", "Od", "От", "Lähettäjä", "Feladó", "Kimden", "发件人", "寄件者", "差出人", "보낸 사람"}
-	sentLabels = []string{
-		"Sent", "Gesendet", "Envoyé", "Enviado", "Enviado el", "Enviada", "Enviada em", "Inviato", "Verzonden", "Skickat", "Sendt",
-		"Wysłano", "Odesláno", "Отправлено", "Lähetetty", "Elküldve", "Gönderildi", "发送时间", "寄件日期", "送信日時", "보낸 날짜",
-	}
-)
+import "strings"
 
 // History returns the offset of the earlier mail that a reply repeats with no quote
-// marks, as Outlook's do, or len(text). It starts at "Original Message", or at a
-// header that says when that mail was sent. A header above marked lines does not
-// count, since whatever has no marks below it is the author's.
+// marks, as Outlook's do, or len(text). It starts at a header, or at a mailer's
+// attribution that has the author's words above it and no marks anywhere below.
+// A header above marked lines does not count, since whatever has no marks below it
+// is the author's. Nor does a forward's.
+//
+// This goes by shape alone. Package body adds what the subject and the thread tell.
 func History(text string) int {
+	lastMarked := strings.LastIndex(text, "\n>")
 	for start := 0; start < len(text); {
-		line, rest, _ := strings.Cut(text[start:], "\n")
-		if startsHistory(line, rest) && !marksFollow(rest) {
-			return start
+		length := strings.IndexByte(text[start:], '\n') + 1
+		if length == 0 {
+			length = len(text) - start
 		}
-		start += len(line) + 1
+		if text[start] != '>' {
+			h := ReadHeading(text[start:])
+			if h.Kind == Header && !MarksFollow(text[start+h.Length:]) ||
+				h.Kind == Attribution && h.Dated && start > lastMarked && !MarksFollow(text[start+h.Length:]) && SaysSomething(text[:start]) {
+				return start
+			}
+			length = max(length, h.Length)
+		}
+		start += length
 	}
 	return len(text)
 }
 
-func startsHistory(line, rest string) bool {
-	if line = strings.TrimLeft(line, " "); strings.HasPrefix(line, "---") {
-		return strings.EqualFold(strings.Trim(line, "- "), "Original Message")
-	}
-	if !slices.Contains(fromLabels, label(line)) {
+// MarksFollow reports whether the first line of text that is not blank has a quote mark.
+func MarksFollow(text string) bool {
+	text = strings.TrimLeft(text[:min(len(text), 200)], " \t\n\u00a0")
+	return firstMark(text) != ""
+}
+
+// SaysSomething reports whether text is more than white space and a greeting.
+func SaysSomething(text string) bool {
+	first, rest, _ := strings.Cut(strings.TrimSpace(text[:min(len(text), 500)]), "\n")
+	return rest != "" || first != "" && !IsGreeting(first)
+}
+
+var greetings = strings.Fields("hi hello hey dear greetings good hola estimado estimada estimados estimadas buenas buenos hallo liebe lieber guten bonjour salut ciao olá oi hej hoi привет здравствуйте 你好 您好 こんにちは")
+
+// IsGreeting reports whether a trimmed line only greets, as "Hi Ann" or "Ann," does.
+func IsGreeting(line string) bool {
+	const longest, mostWords = 48, 5
+	if line == "" || len(line) > longest {
 		return false
 	}
-	second, rest, _ := strings.Cut(rest, "\n")
-	third, _, _ := strings.Cut(rest, "\n")
-	// A long From may be wrapped. On a Mac it is "Date", which in a pasted commit no "To" follows.
-	return slices.Contains(sentLabels, label(second)) || slices.Contains(sentLabels, label(third)) ||
-		label(second) == "Date" && label(third) == "To"
-}
-
-// label returns the short name before a line's colon, or "".
-func label(line string) string {
-	const longest = 24
-	colon := strings.IndexAny(line[:min(len(line), longest)], ":：")
-	if colon < 0 {
-		return ""
-	}
-	return strings.Trim(line[:colon], "* \u00a0")
-}
-
-// marksFollow reports whether the lines of a header, or the first below it, are quoted.
-func marksFollow(text string) bool {
-	const mostLines = 30
-	n, ended := 0, false
-	for line := range strings.Lines(text) {
-		blank := strings.TrimSpace(line) == ""
-		if n++; line[0] == '>' || ended && !blank || n > mostLines {
-			return line[0] == '>'
+	words := strings.Fields(line)
+	first := strings.ToLower(strings.Trim(words[0], ",.:!¡，"))
+	for _, greeting := range greetings {
+		if first == greeting && (first != "good" || strings.HasSuffix(line, ",")) {
+			// "Hi, it broke" goes on to say something.
+			return len(words) <= mostWords && (len(words) <= 3 || !strings.Contains(strings.TrimRight(line, ",."), ","))
 		}
-		ended = ended || blank
 	}
-	return false
+	return len(words) == 1 && strings.HasSuffix(line, ",")
 }

@@ -84,7 +84,7 @@ func (w *writer) quote(lines []body.Line) {
 	w.raw("</blockquote>")
 }
 
-func isDimmed(k body.Kind) bool { return k == body.Signature || k == body.Footer }
+func isDimmed(k body.Kind) bool { return k == body.Signature || k == body.Footer || k == body.Notice }
 
 // blocks writes lines as blocks of prose and boxes of diff, with the inserts between.
 func (w *writer) blocks(lines []body.Line) {
