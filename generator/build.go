@@ -18,6 +18,7 @@ import (
 	"context"
 
 	"github.com/threadpress/threadpress/generator/internal/assemble"
+	"github.com/threadpress/threadpress/generator/internal/commits"
 	"github.com/threadpress/threadpress/generator/internal/edit"
 	"github.com/threadpress/threadpress/generator/internal/guard"
 	"github.com/threadpress/threadpress/generator/internal/guess"
@@ -52,6 +53,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 		return result, err
 	}
 	scanCache, guessCache, jobCache := scan.LoadCache(s), guess.LoadCache(s), job.LoadCache(s.SiteCacheDir, site)
+	commitCache := commits.LoadCache(s)
 
 	mail, err := scan.Sources(ctx, s, scanCache, c.Progress)
 	if tally.warnings.Merge(mail.Warnings); err != nil {
@@ -69,6 +71,10 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	patches := series.Arrange(threads)
 	tally.countMail(mail, threads)
 	tally.Withheld = guard.Withheld(s, mail)
+	states, err := commits.Link(ctx, commits.Input{Settings: s, Mail: mail, Archive: threads, Series: patches, Cache: commitCache})
+	if tally.warnings.Merge(states.Warnings); err != nil {
+		return result, err
+	}
 	oldPages, warnings, err := mail.OldPages(ctx, s.Lists)
 	if tally.warnings.Merge(warnings); err != nil {
 		return result, err
@@ -83,9 +89,10 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	}
 	defer tally.awaitSaving(scanCache().StartSaving(ctx))
 	defer tally.awaitSaving(guessCache().StartSaving(ctx))
+	defer tally.awaitSaving(commitCache().StartSaving(ctx))
 
 	staged, err := assemble.Stage(ctx, assemble.Input{
-		Settings: s, Design: design.WithAddresses(mail.Addresses), Archive: threads, Series: patches, Old: old,
+		Settings: s, Design: design.WithAddresses(mail.Addresses), Archive: threads, Series: patches, States: states, Old: old,
 		Mail: mail.Store, Output: site, Cache: jobCache, Progress: c.Progress,
 	})
 	tally.countSite(staged)

@@ -81,6 +81,8 @@ type Config struct {
 	// also copies [defaults] into each element, but for the keys that its table sets.
 	Defaults ListDefaults `toml:"-"`
 
+	// Repos are the [[repo]] tables.
+	Repos []Repo `toml:"repo"`
 	// Redirects lead from a path under the site's root to another, or to a URL.
 	Redirects map[string]string `toml:"redirects"`
 
@@ -145,6 +147,15 @@ type ListDefaults = settings.ListDefaults
 // in the rest of its thread, and Drop the names of attachments to leave out. Parent,
 // unless nil, names the message that it answers; "" makes it start a thread.
 type Edit = settings.Edit
+
+// A Repo is a git repository in which patches are looked for. It is only read. It
+// may gain fields, so name them in a literal.
+//
+// Path is a clone or its git directory. In its place, URL is what [Fetch] mirrors.
+// Branches are those to read; the default is HEAD. Lists names the lists whose patches
+// go there; the default is all. CommitURL is the web address of a {commit}, and FileURL
+// that of a {line} of a {path} in one.
+type Repo = settings.Repo
 
 // LoadConfig reads a site.toml. The file's folder becomes ContentDir, and the
 // lists' sources and RemoveFile are taken relative to it. TemplatesDir and

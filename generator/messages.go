@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/commits"
 	"github.com/threadpress/threadpress/generator/internal/edit"
 	"github.com/threadpress/threadpress/generator/internal/guard"
 	"github.com/threadpress/threadpress/generator/internal/guess"
@@ -19,8 +20,13 @@ import (
 // Messages writes each distinct message to w as one line of JSON, oldest first,
 // after removal, edits and address hiding. It reads no cache and writes no site.
 func Messages(ctx context.Context, c Config, w io.Writer) (result Result, err error) {
-	return report(ctx, c, func(s settings.Settings, mail scan.Mail, threads *archive.Archive) error {
-		lines := listing.Listing{Archive: threads, Series: series.Arrange(threads), Store: mail.Store, HideIDs: s.Privacy.HidesIDs()}
+	return report(ctx, c, func(s settings.Settings, mail scan.Mail, threads *archive.Archive, tally *tally) error {
+		patches := series.Arrange(threads)
+		states, err := commits.Link(ctx, commits.Input{Settings: s, Mail: mail, Archive: threads, Series: patches, Cache: commits.NoCache()})
+		if tally.warnings.Merge(states.Warnings); err != nil {
+			return err
+		}
+		lines := listing.Listing{Archive: threads, Series: patches, States: states, Store: mail.Store, HideIDs: s.Privacy.HidesIDs()}
 		return lines.Write(ctx, w, s.Jobs)
 	})
 }
@@ -28,7 +34,7 @@ func Messages(ctx context.Context, c Config, w io.Writer) (result Result, err er
 // Spam writes a line to w for each published message that looks like spam, oldest
 // first, in the format of Config.RemoveFile. It removes nothing.
 func Spam(ctx context.Context, c Config, w io.Writer) (result Result, err error) {
-	return report(ctx, c, func(s settings.Settings, mail scan.Mail, threads *archive.Archive) error {
+	return report(ctx, c, func(s settings.Settings, mail scan.Mail, threads *archive.Archive, _ *tally) error {
 		suspects, err := spam.Find(ctx, s, mail, threads)
 		if err != nil {
 			return err
@@ -38,7 +44,7 @@ func Spam(ctx context.Context, c Config, w io.Writer) (result Result, err error)
 }
 
 // report reads and threads the mail with no cache, and gives it to write.
-func report(ctx context.Context, c Config, write func(settings.Settings, scan.Mail, *archive.Archive) error) (result Result, err error) {
+func report(ctx context.Context, c Config, write func(settings.Settings, scan.Mail, *archive.Archive, *tally) error) (result Result, err error) {
 	s, err := c.settings()
 	if err != nil {
 		return result, err
@@ -63,5 +69,5 @@ func report(ctx context.Context, c Config, write func(settings.Settings, scan.Ma
 	}
 	tally.countMail(mail, threads)
 	tally.Withheld = guard.Withheld(s, mail)
-	return result, cmp.Or(write(s, mail, threads), guard.Strict(s, tally.warnings.Count()))
+	return result, cmp.Or(write(s, mail, threads, tally), guard.Strict(s, tally.warnings.Count()))
 }

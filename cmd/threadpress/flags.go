@@ -23,6 +23,7 @@ type options struct {
 	command    *cobra.Command
 	configFile string
 	quiet      bool
+	repos      []string
 	given      generator.Config
 }
 
@@ -40,6 +41,7 @@ func addOptions(command *cobra.Command) *options {
 	flags.StringVar(&o.given.MaxBytes, "max-bytes", "", "fit the site in this `size`, such as 750MB")
 	flags.IntVar(&o.given.MaxFiles, "max-files", 0, "fit the site in this `number` of files")
 	flags.StringVar(&o.given.Addresses, "addresses", "", "the `policy` for mail addresses: show (default), hide, hide-ids")
+	flags.StringArrayVar(&o.repos, "repo", nil, "look for applied patches in the git repository at this `path`; may be repeated")
 	flags.StringVar(&o.given.CacheDir, "cache", "", "the `folder` that makes updates quick (default: in your cache folder)")
 	flags.IntVar(&o.given.Jobs, "jobs", 0, "the `number` of tasks to run at once (default: one a processor)")
 	flags.BoolVar(&o.given.Strict, "strict", false, "fail on a warning")
@@ -50,6 +52,7 @@ func addOptions(command *cobra.Command) *options {
 	// These fail only for a flag that does not exist.
 	_ = command.MarkFlagDirname("output")
 	_ = command.MarkFlagDirname("cache")
+	_ = command.MarkFlagDirname("repo")
 	_ = command.MarkFlagFilename("config", "toml")
 	for flag, values := range flagValues {
 		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
@@ -103,6 +106,9 @@ func (o *options) config(sources []string) (generator.Config, error) {
 	// An unset shell variable must not publish what the config hides.
 	if o.given.Addresses != "" {
 		c.Addresses = o.given.Addresses
+	}
+	for _, path := range o.repos {
+		c.Repos = append(c.Repos, generator.Repo{Path: path})
 	}
 	c.Sources, c.Stdin = sources, os.Stdin
 	c.Output, c.CacheDir = o.given.Output, o.given.CacheDir

@@ -50,6 +50,15 @@ func inputPatterns(c generator.Config) []string {
 	if c.ContentDir != "" {
 		patterns = append(patterns, filepath.Join(c.ContentDir, "*.[mM][dD]"), filepath.Join(c.ContentDir, "*.markdown"))
 	}
+	for _, repo := range c.Repos {
+		dirs := []string{repo.Path, filepath.Join(repo.Path, ".git")}
+		if repo.URL != "" {
+			dirs = []string{filepath.Join(c.ContentDir, ".repos", "*")}
+		}
+		for _, dir := range dirs {
+			patterns = append(patterns, filepath.Join(dir, "HEAD"), filepath.Join(dir, "refs"), filepath.Join(dir, "packed-refs"))
+		}
+	}
 	for _, source := range c.Sources {
 		_, path, _ := strings.Cut(source, "=")
 		patterns = append(patterns, source, path)

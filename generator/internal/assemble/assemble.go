@@ -13,6 +13,7 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/budget"
+	"github.com/threadpress/threadpress/generator/internal/commits"
 	"github.com/threadpress/threadpress/generator/internal/host"
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/oldlink"
@@ -33,6 +34,7 @@ type Input struct {
 	Design   plan.Design
 	Archive  *archive.Archive
 	Series   *series.Set
+	States   *commits.States
 	Old      oldlink.Set
 	Mail     *scan.Store
 	Output   *output.Site
@@ -78,7 +80,7 @@ func Stage(ctx context.Context, in Input) (staged Staged, err error) {
 
 func render(ctx context.Context, in Input, layouts route.Schedule, cache job.Cache) (Staged, error) {
 	design := in.Design.With(layouts)
-	site := plan.Site{Design: design, Layouts: layouts, Archive: in.Archive, Series: in.Series, Old: in.Old}
+	site := plan.Site{Design: design, Layouts: layouts, Archive: in.Archive, Series: in.Series, States: in.States, Old: in.Old}
 	runner := job.Runner{
 		Site: in.Output, Cache: cache, Workers: in.Settings.Jobs, Progress: in.Progress,
 		Shared: state.KeyOf(design.Shared()), LargestFile: design.Settings.LargestFile,

@@ -14,6 +14,7 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/bidi"
+	"github.com/threadpress/threadpress/generator/internal/commits"
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/patch"
 	"github.com/threadpress/threadpress/generator/internal/scan"
@@ -38,18 +39,21 @@ type messageJSON struct {
 }
 
 type seriesJSON struct {
-	Version  int      `json:"version"`
-	Index    int      `json:"index"`
-	Total    int      `json:"total"`
-	Head     string   `json:"head"`
-	Previous *string  `json:"previous"`
-	Trailers []string `json:"trailers"`
+	Version  int           `json:"version"`
+	Index    int           `json:"index"`
+	Total    int           `json:"total"`
+	Head     string        `json:"head"`
+	Previous *string       `json:"previous"`
+	Trailers []string      `json:"trailers"`
+	State    commits.State `json:"state"`
+	Commit   *string       `json:"commit"`
 }
 
 // A Listing is the mail to print.
 type Listing struct {
 	Archive *archive.Archive
 	Series  *series.Set
+	States  *commits.States
 	Store   *scan.Store
 	HideIDs bool
 }
@@ -107,6 +111,10 @@ func (l Listing) describe(ctx context.Context, w *bytes.Buffer, c *archive.Copy)
 		line.Series = &seriesJSON{Version: v.Version, Index: p.Index, Total: v.Total, Head: *l.name(v.Head), Trailers: []string{}}
 		if v.Previous != nil {
 			line.Series.Previous = l.name(v.Previous.Head)
+		}
+		line.Series.State = l.States.Of(p)
+		if outcome := l.States.Outcome(p); outcome != nil && outcome.Commit != nil && c == m.Copies[0] {
+			line.Series.Commit = &outcome.Hash
 		}
 		for _, t := range p.Trailers {
 			line.Series.Trailers = append(line.Series.Trailers, t.Line)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/commits"
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/oldlink"
 	"github.com/threadpress/threadpress/generator/internal/render"
@@ -23,6 +24,7 @@ type Site struct {
 	Layouts route.Schedule
 	Archive *archive.Archive
 	Series  *series.Set
+	States  *commits.States
 	Old     oldlink.Set
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/threadpress/threadpress/generator/internal/commits/trace"
 	"github.com/threadpress/threadpress/generator/internal/link"
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/patch"
@@ -36,6 +37,7 @@ type Record struct {
 	Mentions    []uint64 // the [Mention] of each thing in the text that may be a Message-ID
 	Sizes       Sizes
 	Patch       *patch.Facts
+	Commits     *trace.Notes
 	Removed     bool
 	Sifted      bool               // it is removed from its list by its date or its subject
 	Forbidden   bool               // it is Sifted, and the gate removes it from every list too
@@ -99,7 +101,7 @@ func newEntry(m *message.Message, gate *redact.Gate, recent *interner) *Entry {
 	if record.Author = xxh3.HashString(strings.ToLower(m.From.Address)); m.From.Address == "" {
 		record.Author = xxh3.HashString(m.From.Name)
 	}
-	record.Mentions = mentions(m.Text)
+	record.Mentions, record.Commits = mentions(m.Text), trace.NotesOf(m)
 	record.Size = len(m.Text)
 	for _, a := range m.Attachments {
 		record.Size += len(a.Text)

@@ -48,6 +48,7 @@ func (c Config) checked() (Config, error) {
 		checkNoBlank("remove", c.Remove),
 		checkNoBlank("remove_from", c.RemoveFrom),
 		c.checkEdits(),
+		c.checkRepos(),
 	); err != nil {
 		return c, err
 	}

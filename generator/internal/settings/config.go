@@ -27,6 +27,7 @@ type Config struct {
 	ListOptions []ListOptions `toml:"-"`
 	Defaults    ListDefaults  `toml:"-"`
 
+	Repos     []Repo            `toml:"repo"`
 	Redirects map[string]string `toml:"redirects"`
 
 	Sources      []string `toml:"-"`

@@ -42,6 +42,7 @@ func Load(path string) (Config, error) {
 	if c.RemoveFile != "" && !filepath.IsAbs(c.RemoveFile) {
 		c.RemoveFile = filepath.Join(c.ContentDir, c.RemoveFile)
 	}
+	c.placeRepos()
 	for _, l := range file.Lists {
 		table, options := l.listTable, l.ListOptions
 		for i, s := range table.Sources {

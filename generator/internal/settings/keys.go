@@ -95,7 +95,9 @@ func (s schema) explainUnknown(path []string) string {
 	if i := slices.IndexFunc(s, func(t table) bool { return t.name == key }); i > 0 && len(path) > 1 {
 		key, here = path[1], s[i]
 	}
-	if home, ok := s.find(key); ok && home.name != here.name {
+	// "lists" is a key of [[repo]], but at the top level it is a slip for [[list]].
+	isPlural := here.name == "" && here.keys[strings.TrimSuffix(key, "s")] != ""
+	if home, ok := s.find(key); ok && home.name != here.name && !isPlural {
 		if home.name == "" {
 			return fmt.Sprintf("unknown key %q here; it applies to the whole site, so move it above the first %s", key, here.header)
 		}

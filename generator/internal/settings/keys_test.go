@@ -30,6 +30,7 @@ func TestEveryKeyReachesSettings(t *testing.T) {
 		"search": `false`, "remove": `["x"]`, "remove_from": `["x"]`, "list": `[{name = "x"}]`,
 		"max_bytes": `"1 GB"`, "max_files": `1000`, "remove_file": `"removed.txt"`,
 		"since": `2003-01-01`, "until": `2003-01-01`, "remove_subjects": `["x"]`,
+		"repo":    `[{path = "x"}]`,
 		"site_id": `"x"`, "anonymise": `["a@example.org"]`, "edit": `[{message = "x", parent = ""}]`,
 
 		"name": `"x"`, "address": `"dev@example.org"`, "sources": `["../other.mbox"]`, "charset": `"koi8-r"`,
@@ -39,8 +40,8 @@ func TestEveryKeyReachesSettings(t *testing.T) {
 	}
 	for _, table := range siteSchema {
 		for key := range table.keys {
-			if table.name == "edit" {
-				continue // no key of it is valid alone, so TestEdits has them
+			if table.name == "edit" || table.name == "repo" {
+				continue // few of their keys are valid alone, so TestEdits and TestRepos have them
 			}
 			start := table.header + "\n"
 			if table.name != "" && key != "name" {

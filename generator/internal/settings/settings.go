@@ -44,6 +44,8 @@ type Settings struct {
 	Search     bool
 	// Lists holds at least one list, and no two whose names differ only in case.
 	Lists []List
+	// Repos are those in which patches are looked for.
+	Repos []Repo
 	// Redirects are in the order of their paths.
 	Redirects []Redirect
 	// FetchedAsUser says that some mail was fetched from a subscriber's account.
@@ -132,6 +134,10 @@ func (c Config) Resolve() (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
+	repos, err := c.repos(lists)
+	if err != nil {
+		return Settings{}, err
+	}
 	redirects, _ := c.redirects() // they have been checked
 	defaultTitle := "Mailing list archives"
 	if len(lists) == 1 {
@@ -162,6 +168,7 @@ func (c Config) Resolve() (Settings, error) {
 		RemoveFile:    removeFile,
 		Search:        c.Search == nil || *c.Search,
 		Lists:         lists,
+		Repos:         repos,
 		Redirects:     redirects,
 		Deleted:       c.deletedByServers(),
 		ContentDir:    c.ContentDir,
