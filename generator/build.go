@@ -92,7 +92,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	defer tally.awaitSaving(commitCache().StartSaving(ctx))
 
 	staged, err := assemble.Stage(ctx, assemble.Input{
-		Settings: s, Design: design.WithAddresses(mail.Addresses), Archive: threads, Series: patches, States: states, Old: old,
+		Settings: s, Design: design.WithAddresses(mail.Addresses).WithMail(threads), Archive: threads, Series: patches, States: states, Old: old,
 		Mail: mail.Store, Output: site, Cache: jobCache, Progress: c.Progress,
 	})
 	tally.countSite(staged)

@@ -51,6 +51,18 @@ type Config struct {
 	Anonymise []string `toml:"anonymise"`
 	// Edits are the [[edit]] tables.
 	Edits []Edit `toml:"edit"`
+	// Language is that of the pages' own words, as a tag such as "es". The default is "en".
+	Language string `toml:"language"`
+	// Logo names an image in StaticDir, for the top of every page.
+	Logo string `toml:"logo"`
+	// NoIndex asks search engines to keep out.
+	NoIndex bool `toml:"noindex"`
+	// People says whether the site has pages of who writes. Nil means that it has.
+	People *bool `toml:"people"`
+	// Mailmap is the path of a file in git's format that makes one person of several addresses.
+	Mailmap string `toml:"mailmap"`
+	// SearchQuotes also indexes quoted text, for the search prefix q:.
+	SearchQuotes bool `toml:"search_quotes"`
 
 	// Lists are the [[list]] tables. Callers spell this type out, so it never
 	// gains a field.
@@ -99,6 +111,8 @@ type Config struct {
 	// CacheDir holds what makes updates quick. It must lie outside Output. The
 	// default is a folder in the user's cache.
 	CacheDir string `toml:"-"`
+	// Offline writes a copy that can be read from a disk, with no server.
+	Offline bool `toml:"-"`
 	// Jobs is how many tasks run at once. The default is one a processor.
 	Jobs int `toml:"-"`
 	// Strict makes a warning fail the build.
@@ -131,6 +145,8 @@ type Config struct {
 // says whether replies with no reply headers are given a parent; nil means that they are.
 // Since and Until are the first and last day of the mail that the list keeps, and
 // RemoveSubjects are regular expressions for the subjects of mail that it leaves out.
+// Text is how its mail is set: "prose", "mono", or "auto", the default, which is
+// prose unless a tenth of the mail is patches.
 type ListOptions = settings.ListOptions
 
 // A Day is a string that names a day in UTC, such as "2003-01-31".
@@ -158,7 +174,7 @@ type Edit = settings.Edit
 type Repo = settings.Repo
 
 // LoadConfig reads a site.toml. The file's folder becomes ContentDir, and the
-// lists' sources and RemoveFile are taken relative to it. TemplatesDir and
+// lists' sources, RemoveFile and Mailmap are taken relative to it. TemplatesDir and
 // StaticDir are templates/ and static/ in the site folder, which is the parent of
 // a folder called "content" and otherwise the file's own.
 func LoadConfig(path string) (Config, error) {

@@ -25,9 +25,13 @@ async function findRoot() {
   return paths[found.lastIndexOf(true)];
 }
 
+/** A build fills this in. @type {{language: string, phrases: Record<string, {other: string} | undefined>}} */
+const catalogue = { language: "en", phrases: {} };
+const t = (/** @type {string} */ phrase) => catalogue.phrases[phrase]?.other ?? phrase;
+
 const status = /** @type {HTMLElement} */ (document.getElementById("status"));
 const nothing = status.textContent;
-status.textContent = "Looking for it…";
+status.textContent = t("Looking for it…");
 try {
   const path = await findRoot();
   if (!path) status.textContent = nothing;
@@ -41,7 +45,7 @@ try {
     if (!(await arrive(root, location.pathname.slice(path.length), location.hash))) status.textContent = nothing;
   }
 } catch {
-  status.textContent = "The archive could not be asked about this address. Reload the page to try again.";
+  status.textContent = t("The archive could not be asked about this address. Reload the page to try again.");
 }
 
 export {};

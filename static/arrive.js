@@ -1,6 +1,7 @@
 // Takes the reader where an address with no file of its own leads, or says why it cannot.
 import { decode, describeSite, topOf } from "./locate.js";
 import { openerTarget, resolve } from "./resolve.js";
+import { phrase, t } from "./translate.js";
 
 /** @import {Found} from "./resolve.js" */
 
@@ -37,7 +38,7 @@ export async function arrive(root, path, fragment) {
   if (moved !== undefined) moveOn(root, moved, fragment);
   else if (found?.file && found.file !== "changes") await arriveAtFile(root, found, found.file, path);
   else if (found) await arriveAtPage(root, found, path, given ?? fragment);
-  else if (id) say("", `This archive does not hold the message <${id}>.`);
+  else if (id) say("", t("This archive does not hold the message {1}.", `<${id}>`));
   return (found ?? moved ?? id) !== undefined;
 }
 
@@ -75,7 +76,7 @@ async function arriveAtPage(root, { place, folders, thread, file }, path, fragme
   }
   const url = await firstPresent(root, urls, path);
   if (url) location.replace(root + url);
-  else say("This page is not on the site", "It is too large for the site's host. ", ...(await whereTheMailIs(root, place)));
+  else say(t("This page is not on the site"), t("It is too large for the site's host."), " ", ...(await whereTheMailIs(root, place)));
 }
 
 /**
@@ -95,9 +96,9 @@ async function firstPresent(root, urls, missing) {
 
 /** Why the smaller layouts lack a file. @type {Record<string, string>} */
 const reasons = {
-  raw: "To fit its host, this archive keeps no separate copy of this message's mail.",
-  "t.atom": "To fit its host, this archive keeps no feed of this thread. Each list has one.",
-  "series.mbox.gz": "This archive keeps no series.mbox.gz here: the message starts no series, or the file was left out to fit the host.",
+  raw: t("To fit its host, this archive keeps no separate copy of this message's mail."),
+  "t.atom": t("To fit its host, this archive keeps no feed of this thread. Each list has one."),
+  "series.mbox.gz": t("This archive keeps no series.mbox.gz here: the message starts no series, or the file was left out to fit the host."),
 };
 
 /**
@@ -116,13 +117,13 @@ async function arriveAtFile(root, { place, folders }, file, path) {
   const url = await firstPresent(root, urls, path);
   if (url) return location.replace(root + url);
   if (place.absent && !file.startsWith("t.")) {
-    return say("This message is not on the site", "It was removed, or never reached the archive. ", link(root + place.thread, "Read its thread"), ".");
+    return say(t("This message is not on the site"), t("It was removed, or never reached the archive."), " ", link(root + place.thread, t("Read its thread")), ".");
   }
   const isMail = file === "raw" || file.endsWith(".mbox.gz");
   const isFull = !place.permalink.includes("#");
-  const reason = isMail && !(await describeSite(root)).downloads ? "This archive hides addresses, so it does not offer the mail itself."
-    : (isFull ? undefined : reasons[file]) ?? "The message has no such file, or it is too large for the site's host.";
-  say("This file is not on the site", `${reason} `, ...(await whereTheMailIs(root, place, file)), link(root + place.permalink, "Read the message"), ".");
+  const reason = isMail && !(await describeSite(root)).downloads ? t("This archive hides addresses, so it does not offer the mail itself.")
+    : (isFull ? undefined : reasons[file]) ?? t("The message has no such file, or it is too large for the site's host.");
+  say(t("This file is not on the site"), `${reason} `, ...(await whereTheMailIs(root, place, file)), link(root + place.permalink, t("Read the message")), ".");
 }
 
 /**
@@ -132,6 +133,7 @@ async function arriveAtFile(root, { place, folders }, file, path) {
  */
 async function whereTheMailIs(root, place, missing) {
   if (!(await describeSite(root)).downloads) return [];
-  const ofThread = missing === "t.mbox.gz" ? [] : [link(`${root}${topOf(place.thread)}t.mbox.gz`, "the thread's mbox"), " or "];
-  return ["For the mail, see ", ...ofThread, link(`${root}mirror/`, "the monthly mboxes"), ". "];
+  const monthly = link(`${root}mirror/`, t("the monthly mboxes"));
+  const ofThread = link(`${root}${topOf(place.thread)}t.mbox.gz`, t("the thread's mbox"));
+  return [...(missing === "t.mbox.gz" ? phrase("For the mail, see {1}.", monthly) : phrase("For the mail, see {1} or {2}.", ofThread, monthly)), " "];
 }

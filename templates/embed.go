@@ -1,4 +1,4 @@
-// Package templates holds the built-in page templates. docs/theming.md says
+// Package templates holds the built-in page templates and catalogues. docs/theming.md says
 // what data each gets.
 package templates
 
@@ -6,5 +6,5 @@ import "embed"
 
 // Files are the templates, by file name.
 //
-//go:embed *.html parts/*.html
+//go:embed *.html parts/*.html languages/*.toml
 var Files embed.FS

@@ -3,6 +3,7 @@ import { link, say } from "../arrive.js";
 import { fetchGzip, gzip } from "../gzip.js";
 import { topOf } from "../locate.js";
 import { sha256 } from "../sha256.js";
+import { phrase, t } from "../translate.js";
 import { Pack } from "./pack.js";
 
 /** @import {Piece} from "./pack.js" */
@@ -77,7 +78,7 @@ export async function saveFromLink(pack, url, clicked) {
   try {
     (await download(pack, url)).click();
   } catch {
-    clicked.after(Object.assign(document.createElement("span"), { className: "note failed", role: "alert", textContent: "It could not be fetched. Reload the page, and try again." }));
+    clicked.after(Object.assign(document.createElement("span"), { className: "note failed", role: "alert", textContent: t("It could not be fetched. Reload the page, and try again.") }));
   }
   clicked.ariaBusy = null;
 }
@@ -95,8 +96,8 @@ export async function saveFirst(root, place, urls) {
   if (!url) return false;
   const file = await download(pack, url);
   const month = pack.entry(url)?.mail?.[0].month;
-  say("Your file is ready", "Save ", file, " if your browser has not. This thread is packed, so only a browser can fetch its files; curl and b4 cannot. ",
-    ...(month ? ["They can fetch ", link(root + month, "its month's mail"), ". "] : []), link(root + place.thread, "Read the message"), ".");
+  say(t("Your file is ready"), ...phrase("Save {1} if your browser has not. This thread is packed, so only a browser can fetch its files; curl and b4 cannot.", file), " ",
+    ...(month ? [...phrase("They can fetch {1}.", link(root + month, t("its month's mail"))), " "] : []), link(root + place.thread, t("Read the message")), ".");
   file.click();
   return true;
 }

@@ -51,17 +51,36 @@ func Taking(size Footprint) (names []string) {
 	return names
 }
 
-// Files returns the text of the files that instruct the host and crawlers, by path.
-func (h Host) Files(baseURL, basePath string, hasRaw bool) map[string]string {
-	files := map[string]string{".nojekyll": "", "robots.txt": "User-agent: *\nDisallow: " + basePath + "data/\n"}
-	if baseURL != "" {
-		files["robots.txt"] += "\nSitemap: " + baseURL + "sitemap.xml\n"
+// A Site is what the files for hosts and crawlers depend on.
+type Site struct {
+	BaseURL, BasePath string
+	HasRaw, NoIndex   bool
+}
+
+// robots is the text of robots.txt. A site that is not to be indexed still lets
+// crawlers read its pages: they say "noindex", and a search engine that cannot
+// see that goes on listing the addresses that it knows.
+func (s Site) robots() string {
+	switch {
+	case s.NoIndex:
+		return "User-agent: *\nDisallow: " + s.BasePath + "\nAllow: " + s.BasePath + "$\nAllow: " + s.BasePath + "*/$\nAllow: " + s.BasePath + "*.html$\n"
+	case s.BaseURL != "":
+		return "User-agent: *\nDisallow: " + s.BasePath + "data/\n\nSitemap: " + s.BaseURL + "sitemap.xml\n"
 	}
+	return "User-agent: *\nDisallow: " + s.BasePath + "data/\n"
+}
+
+// Files returns the text of the files that instruct the host and crawlers, by path.
+func (h Host) Files(site Site) map[string]string {
+	files := map[string]string{".nojekyll": "", "robots.txt": site.robots()}
 	if !h.readsRules {
 		return files
 	}
 	files["_headers"] = "/*\n  X-Content-Type-Options: nosniff\n  Cache-Control: " + cacheControl + "\n"
-	if hasRaw { // or it would be downloaded, not shown
+	if site.NoIndex {
+		files["_headers"] += "  X-Robots-Tag: noindex\n"
+	}
+	if site.HasRaw { // or it would be downloaded, not shown
 		for _, folder := range []string{"all", "id"} {
 			files["_headers"] += "/" + folder + "/:id/raw\n  Content-Type: text/plain; charset=utf-8\n"
 		}

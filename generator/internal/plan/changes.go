@@ -36,11 +36,12 @@ func (p *planner) seriesJobs() (jobs []*job.Job) {
 // comparison describes the page that compares a series with the version before.
 func (p *planner) comparison(v *series.Series) view.Comparison {
 	at, before := route.Page{URL: v.Head.Permalink() + route.Changes}, v.Previous
-	title, description := view.ChangesTitle(versionName(before), versionName(v), body.Clip(v.Title, 300))
+	title := p.Words.T("Changes from {1} to {2}: {3}", p.versionName(before), p.versionName(v), body.Clip(v.Title, 300))
+	description := p.Words.T("Changes from {1} to {2}, patch by patch.", p.versionName(before), p.versionName(v))
 	c := view.Comparison{Page: view.ChangesHeading{
 		Meta:       view.Meta{URL: at.URL, Title: title, Description: description, List: v.Head.Copies[0].Lists[0], Packed: p.layoutOf(v.Head.Thread).Packed},
-		Old:        view.Link{Text: versionName(before), URL: at.LinkTo(p.target(before.Head))},
-		New:        view.Link{Text: versionName(v), URL: at.LinkTo(p.target(v.Head))},
+		Old:        view.Link{Text: p.versionName(before), URL: at.LinkTo(p.target(before.Head))},
+		New:        view.Link{Text: p.versionName(v), URL: at.LinkTo(p.target(v.Head))},
 		Incomplete: len(v.Missing())+len(before.Missing()) > 0,
 		TooLarge:   tooLarge(v) || tooLarge(before),
 	}}
@@ -61,9 +62,9 @@ func tooLarge(v *series.Series) bool {
 func (p *planner) postings(at route.Page, v *series.Series) []view.Posting {
 	postings := make([]view.Posting, len(v.Patches))
 	for i, patch := range v.Patches {
-		text := versionName(v) + " " + strconv.Itoa(patch.Index) + "/" + strconv.Itoa(v.Total)
+		text := p.versionName(v) + " " + strconv.Itoa(patch.Index) + "/" + strconv.Itoa(v.Total)
 		postings[i] = view.Posting{
-			Mail: p.Archive.Ref(patch.Message.Copies[0]), Title: titleOf(patch),
+			Mail: p.Archive.Ref(patch.Message.Copies[0]), Title: p.patchTitle(patch),
 			Link: view.Link{Text: text, URL: at.LinkTo(p.target(patch.Message))},
 		}
 	}

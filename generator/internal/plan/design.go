@@ -2,9 +2,12 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/budget"
+	"github.com/threadpress/threadpress/generator/internal/language"
 	"github.com/threadpress/threadpress/generator/internal/markdown"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/render"
@@ -17,6 +20,7 @@ import (
 type Design struct {
 	Settings view.Site // as pages may show them
 	Theme    *render.Theme
+	Words    *language.Catalogue
 	Pages    []markdown.Page
 	privacy  redact.Policy
 	siteID   string
@@ -24,8 +28,14 @@ type Design struct {
 
 // LoadDesign reads a site's templates, static files and Markdown pages.
 func LoadDesign(s settings.Settings) (d Design, err error) {
-	if d.Theme, err = render.LoadTheme(s.TemplatesDir, s.StaticDir); err != nil {
+	if d.Words, err = language.Load(s.Language, s.TemplatesDir); err != nil {
 		return d, err
+	}
+	if d.Theme, err = render.LoadTheme(s.TemplatesDir, s.StaticDir, d.Words); err != nil {
+		return d, err
+	}
+	if s.Logo != "" && d.Theme.Static[s.Logo] == nil {
+		return d, fmt.Errorf("the logo %s is missing; put it there, or change logo in the config", filepath.Join(cmp.Or(s.StaticDir, "static"), s.Logo))
 	}
 	if d.Pages, err = markdown.Load(s.ContentDir, s.ListNames()); err != nil {
 		return d, err
@@ -36,11 +46,16 @@ func LoadDesign(s settings.Settings) (d Design, err error) {
 		Title: s.Title, Description: s.Description, BaseURL: s.BaseURL, Layout: s.Layout.Name, Host: s.Host, Search: s.Search,
 		Downloads: gate.Downloads(), ThreadFeeds: s.Layout.ThreadFeed, HideIDs: s.Privacy.HidesIDs(), CustomCSS: d.Theme.HasCustomCSS(),
 		Mixed: s.Layout == route.Auto, LargestFile: s.Limits.Largest,
+		Language: s.Language, People: s.People, SearchQuotes: s.SearchQuotes, NoIndex: s.NoIndex, Offline: s.Offline,
+	}
+	if s.Logo != "" {
+		d.Settings.Logo = "static/" + route.URL(s.Logo)
 	}
 	for _, list := range s.Lists {
 		d.Settings.Lists = append(d.Settings.Lists, view.List{
 			Name: list.Name, Title: list.Title, Description: list.Description, Address: gate.Text(list.Address),
 			Closed: list.Closed, OldPipermail: list.OldPipermail, OldHyperKitty: list.OldHyperKitty,
+			Text: list.Text, Prose: list.Text == "prose",
 		})
 	}
 	for _, page := range d.Pages {
@@ -87,14 +102,15 @@ func (d Design) Overhead() (o budget.Overhead, err error) {
 
 // Shared is all that jobs use beside their inputs. When it changes, every job runs again.
 type Shared struct {
-	Site      view.Site
-	Templates [][2]string
-	Privacy   redact.Policy
+	Site       view.Site
+	Templates  [][2]string
+	Catalogues []string
+	Privacy    redact.Policy
 }
 
 // Shared returns what the jobs of a site with this design share.
 func (d Design) Shared() Shared {
-	shared := Shared{d.Settings, d.Theme.Templates, d.privacy.WithoutEdits()}
+	shared := Shared{d.Settings, d.Theme.Templates, d.Words.Sources, d.privacy.WithoutEdits()}
 	// A removal or an edit changes the inputs of the jobs that it touches, and need not redo the rest.
 	shared.Privacy.Remove, shared.Privacy.RemoveFrom = nil, nil
 	return shared

@@ -29,7 +29,7 @@ func (p *planner) feedFile(folder, name, page string, byDate []*archive.Message)
 		c := m.Copies[0]
 		e := feed.Entry{
 			MessageID: m.ID, Link: p.absolute(folder, p.target(m).Permalink),
-			Title: subjectOf(c), Author: authorOf(c), Address: c.From.Address, Date: m.Date,
+			Title: p.subjectOf(c), Author: p.authorOf(c), Address: c.From.Address, Date: m.Date,
 		}
 		if m.Parent != nil {
 			if e.ParentID = m.Parent.ID; m.Parent.Published() {
@@ -43,7 +43,7 @@ func (p *planner) feedFile(folder, name, page string, byDate []*archive.Message)
 
 func (p *planner) threadFeed(t *archive.Thread, byDate []*archive.Message) feed.File {
 	f := p.feedFile(route.TopOf(t.URL), route.ThreadFeed, t.URL, byDate)
-	f.Feed.Name, f.Feed.Title = "thread "+t.Top().ID, subjectOf(t.First.Copies[0])
+	f.Feed.Name, f.Feed.Title = "thread "+t.Top().ID, p.subjectOf(t.First.Copies[0])
 	return f
 }
 

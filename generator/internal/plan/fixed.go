@@ -12,7 +12,7 @@ func (p *planner) fixedJobs() []*job.Job {
 	static := p.Theme.Static
 	jobs := []*job.Job{
 		pageJob(p.writers, func() view.HelpPage {
-			return view.HelpPage{Frame: view.Frame{Meta: view.Meta{URL: "help/", Title: view.HelpTitle, Description: view.HelpDescription}}}
+			return view.HelpPage{Frame: view.Frame{Meta: view.Meta{URL: "help/", Title: p.Words.T("Help"), Description: p.Words.T("Keys, links, feeds and search in this archive.")}}}
 		}),
 		job.New(0, func() render.NotFound {
 			return render.NotFound{Script: string(static["404.js"]), Style: string(static["404.css"]), Packed: p.Layouts.Smallest().Packed}
@@ -26,8 +26,11 @@ func (p *planner) fixedJobs() []*job.Job {
 	for name, data := range static {
 		jobs = append(jobs, job.ForFile("static/"+name, data))
 	}
-	hasRaw := p.Settings.Downloads && p.Layouts.Largest().MessagePages
-	for path, text := range host.Named(p.Settings.Host).Files(p.Settings.BaseURL, p.Settings.BasePath(), hasRaw) {
+	site := host.Site{
+		BaseURL: p.Settings.BaseURL, BasePath: p.Settings.BasePath(), NoIndex: p.Settings.NoIndex,
+		HasRaw: p.Settings.Downloads && p.Layouts.Largest().MessagePages,
+	}
+	for path, text := range host.Named(p.Settings.Host).Files(site) {
 		jobs = append(jobs, job.ForFile(path, []byte(text)))
 	}
 	return jobs

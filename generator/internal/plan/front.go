@@ -30,7 +30,7 @@ func (p *planner) frontJob() *job.Job {
 
 // mirrorJobs write the mirroring instructions, and the list of files that they fetch.
 func (p *planner) mirrorJobs() []*job.Job {
-	meta := view.Meta{URL: "mirror/", Title: view.MirrorTitle, Description: view.MirrorDescription}
+	meta := view.Meta{URL: "mirror/", Title: p.Words.T("Mirroring instructions"), Description: p.Words.T("How to copy this archive and its mail.")}
 	jobs := []*job.Job{pageJob(p.writers, func() view.ListsPage {
 		return view.ListsPage{Frame: view.Frame{Meta: meta}, IsMirror: true, Lists: p.listRows()}
 	})}

@@ -48,9 +48,9 @@ func newListIndexes(site Site) []*listIndex {
 }
 
 // frame describes one of a list's pages.
-func (l *listIndex) frame(at route.Page, title string) view.ListFrame {
+func (p *planner) frame(l *listIndex, at route.Page, title string) view.ListFrame {
 	f := view.ListFrame{List: l.List, ListURL: at.Link(l.URL()), HasMail: len(l.Messages) > 0, HasSeries: len(l.series) > 0}
-	f.Meta = view.Meta{URL: at.URL, Title: title, Description: cmp.Or(l.Description, view.ListDescription(l.Title)), List: l.Name}
+	f.Meta = view.Meta{URL: at.URL, Title: title, Description: cmp.Or(l.Description, p.Words.T("The archive of {1}.", l.Title)), List: l.Name}
 	if f.HasMail {
 		f.Meta.Feed = l.URL() + route.ListFeed
 	}
@@ -75,12 +75,15 @@ func (p *planner) newestThreads(at route.Page, list *listIndex) view.ListPage {
 		counts[i] = monthCount{month.Name, len(month.Messages)}
 	}
 	page := view.ListPage{
-		ListFrame: list.frame(at, list.Title), Description: list.Description,
+		ListFrame: p.frame(list, at, list.Title), Description: list.Description,
 		Threads:  p.threadRows(at, list.Threads[:min(len(list.Threads), newestRows)]),
-		Activity: chart(at, list.URL(), counts), Years: years(at, list.URL(), counts),
+		Activity: p.chart(at, list.URL(), counts), Years: p.years(at, list.URL(), counts),
 	}
 	if len(counts) > 0 {
-		page.Span = view.Span(monthTitle(counts[0].name), monthTitle(counts[len(counts)-1].name))
+		page.Span = p.monthTitle(counts[0].name)
+	}
+	if len(counts) > 1 {
+		page.Span = p.Words.T("{1} to {2}", page.Span, p.monthTitle(counts[len(counts)-1].name))
 	}
 	return page
 }
@@ -91,7 +94,7 @@ func (p *planner) monthJobs(list *listIndex, i int) []*job.Job {
 	return pagedJobs(folder, month.Threads(), func(at route.Page, threads []*archive.Thread, pages []view.Link) *job.Job {
 		return pageJob(p.writers, func() view.MonthPage {
 			page := view.MonthPage{
-				ListFrame: list.frame(at, list.Title+": "+monthTitle(month.Name)), Month: month.Name, Count: len(month.Messages),
+				ListFrame: p.frame(list, at, list.Title+": "+p.monthTitle(month.Name)), Month: month.Name, Count: len(month.Messages),
 				Threads: p.threadRows(at, threads), Pages: pages, Mboxes: p.monthMboxLinks(at, list, month.Name),
 			}
 			if i > 0 {
@@ -126,7 +129,7 @@ func (p *planner) threadRows(at route.Page, threads []*archive.Thread) []view.Th
 		}
 		first := t.First.Copies[0]
 		rows[i] = view.ThreadRow{
-			URL: at.LinkUnder(route.Target{Thread: route.TopOf(t.URL), Opener: p.openerOf(t)}, t.URL), Subject: subjectOf(first), Starter: authorOf(first),
+			URL: at.LinkUnder(route.Target{Thread: route.TopOf(t.URL), Opener: p.openerOf(t)}, t.URL), Subject: p.subjectOf(first), Starter: p.authorOf(first),
 			Replies: t.Count - 1, Participants: len(authors), Latest: view.Minute(t.Latest),
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/route"
-	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
 // links say where messages are.
@@ -52,10 +51,10 @@ func (l *links) openerOf(t *archive.Thread) string {
 }
 
 // subjectOf and authorOf are for lists and titles, so they are never empty or endless.
-func subjectOf(c *archive.Copy) string {
-	return bidi.Label(body.Clip(cmp.Or(c.Subject, view.NoSubject), 1000))
+func (p *planner) subjectOf(c *archive.Copy) string {
+	return bidi.Label(body.Clip(cmp.Or(c.Subject, p.Words.T("(no subject)")), 1000))
 }
 
-func authorOf(c *archive.Copy) string {
-	return bidi.Label(body.Clip(cmp.Or(c.From.Name, c.From.Address, view.UnknownSender), 200))
+func (p *planner) authorOf(c *archive.Copy) string {
+	return bidi.Label(body.Clip(cmp.Or(c.From.Name, c.From.Address, p.Words.T("(unknown sender)")), 200))
 }

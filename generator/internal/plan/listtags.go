@@ -9,7 +9,6 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/message"
-	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
 // A list writes its tag on all mail, which no author's tag comes near. So its threads are
@@ -65,7 +64,7 @@ func commonTags(mails []*archive.Copy) (common []string) {
 
 // titleOf is [subjectOf] without the tags of the lists that hold the mail.
 func (p *planner) titleOf(c *archive.Copy) string {
-	return bidi.Label(body.Clip(cmp.Or(p.tags.trim(c), view.NoSubject), 1000))
+	return bidi.Label(body.Clip(cmp.Or(p.tags.trim(c), p.Words.T("(no subject)")), 1000))
 }
 
 // trim returns a mail's subject without the tags of the lists that hold it.

@@ -29,10 +29,10 @@ func parseMonth(name string) (year int, month time.Month) {
 	return year, time.Month(number)
 }
 
-func monthTitle(name string) string { return view.MonthTitle(parseMonth(name)) }
+func (p *planner) monthTitle(name string) string { return p.Words.Month(parseMonth(name)) }
 
 // chart lays out the messages a month, with each bar a link to its month's index in folder.
-func chart(at route.Page, folder string, months []monthCount) view.Chart {
+func (p *planner) chart(at route.Page, folder string, months []monthCount) view.Chart {
 	most := 0
 	for _, m := range months {
 		most = max(most, m.count)
@@ -47,7 +47,7 @@ func chart(at route.Page, folder string, months []monthCount) view.Chart {
 		last = year*12 + int(month)
 		left, height := column*barWidth, max(m.count*chartHeight/most, 3)
 		c.Bars = append(c.Bars, view.Bar{
-			Month:    view.Link{Text: monthTitle(m.name), URL: at.Link(folder + m.name + "/")},
+			Month:    view.Link{Text: p.monthTitle(m.name), URL: at.Link(folder + m.name + "/")},
 			BarShape: view.BarShape{Count: m.count, Left: left, ColumnWidth: barWidth, X: left + 1, Y: chartHeight - height, Width: barWidth - 2, Height: height},
 		})
 	}
@@ -56,14 +56,14 @@ func chart(at route.Page, folder string, months []monthCount) view.Chart {
 }
 
 // years lays out months as a calendar, newest year first.
-func years(at route.Page, folder string, months []monthCount) []view.Year {
+func (p *planner) years(at route.Page, folder string, months []monthCount) []view.Year {
 	var all []view.Year
 	for _, m := range slices.Backward(months) {
 		year, month := parseMonth(m.name)
 		if len(all) == 0 || all[len(all)-1].Year != year {
 			y := view.Year{Year: year}
 			for i := range y.Months {
-				y.Months[i].Name = time.Month(i + 1).String()[:3]
+				y.Months[i].Name = p.Words.ShortMonth(time.Month(i + 1))
 			}
 			all = append(all, y)
 		}

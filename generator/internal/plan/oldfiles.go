@@ -62,7 +62,7 @@ func folderOf(file string) string {
 func (p *planner) oldPage(link oldlink.Link) view.Forwarder {
 	file := oldlink.FileAt(link.From)
 	at := route.Page{URL: folderOf(file)}
-	page := view.Forwarder{Path: file, Meta: view.Meta{Title: view.MovedTitle}, To: link.To, Folder: at.URL, KeepsAnchor: link.KeepsAnchor}
+	page := view.Forwarder{Path: file, Meta: view.Meta{Title: p.Words.T("This page has moved")}, To: link.To, Folder: at.URL, KeepsAnchor: link.KeepsAnchor}
 	switch {
 	case link.Message != nil && link.To == link.Message.Permalink():
 		to := p.target(link.Message)

@@ -3,6 +3,7 @@ package plan
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/bidi"
@@ -56,14 +57,14 @@ func (p *planner) seriesPanel(v *series.Series) view.Panel {
 	missing := v.Missing()
 	missing = missing[:min(len(missing), panelPatches)]
 	panel := view.Panel{
-		Head: p.target(v.Head), Total: v.Total, Count: len(v.Patches), Version: versionName(v),
+		Head: p.target(v.Head), Total: v.Total, Count: len(v.Patches), Version: p.versionName(v),
 		Missing: missing, MoreMissing: v.Total-len(v.Patches) > len(missing), Apply: p.apply(v),
 	}
 	version := func(other *series.Series) view.Version {
-		return view.Version{Name: versionName(other), Head: p.target(other.Head), Current: other == v}
+		return view.Version{Name: p.versionName(other), Head: p.target(other.Head), Current: other == v}
 	}
 	if v.Previous != nil {
-		panel.Previous = versionName(v.Previous)
+		panel.Previous = p.versionName(v.Previous)
 	}
 	if v.Next != nil {
 		panel.Latest = version(v.Latest())
@@ -108,7 +109,7 @@ func (p *threadPanels) indexOf(patch *series.Patch) int {
 	}
 	p.listed[patch] = len(p.patches)
 	if patch == patch.Series.Cover {
-		p.patches = append(p.patches, view.Patch{Target: p.target(patch.Message), Title: titleOf(patch)})
+		p.patches = append(p.patches, view.Patch{Target: p.target(patch.Message), Title: p.patchTitle(patch)})
 	} else {
 		p.patches = append(p.patches, p.patch(patch, rowTags))
 	}
@@ -117,7 +118,7 @@ func (p *threadPanels) indexOf(patch *series.Patch) int {
 
 // patch describes a patch with at most so many of its tags.
 func (p *planner) patch(patch *series.Patch, mostTags int) view.Patch {
-	shown := view.Patch{Target: p.target(patch.Message), Index: patch.Index, Title: titleOf(patch)}
+	shown := view.Patch{Target: p.target(patch.Message), Index: patch.Index, Title: p.patchTitle(patch)}
 	if facts := patch.Message.Copies[0].Patch; facts != nil && patch != patch.Series.Cover {
 		shown.HasSize, shown.Added, shown.Removed = true, facts.Added, facts.Removed
 	}
@@ -134,9 +135,16 @@ func (p *planner) patch(patch *series.Patch, mostTags int) view.Patch {
 }
 
 // versionName tells a version from the others of its chain.
-func versionName(v *series.Series) string {
+func (p *planner) versionName(v *series.Series) string {
 	resent := v.Previous != nil && v.Previous.Version == v.Version && isRFC(v.Previous) == isRFC(v)
-	return view.VersionName(v.Version, isRFC(v), resent)
+	name := "v" + strconv.Itoa(v.Version)
+	if isRFC(v) {
+		name = "RFC " + name
+	}
+	if resent {
+		return p.Words.T("{1} again", name)
+	}
+	return name
 }
 
 func isRFC(v *series.Series) bool {
@@ -144,11 +152,11 @@ func isRFC(v *series.Series) bool {
 	return facts != nil && facts.Tag.RFC
 }
 
-// titleOf is a patch's subject without its tags.
-func titleOf(p *series.Patch) string {
-	c := p.Message.Copies[0]
+// patchTitle is a patch's subject without its tags.
+func (p *planner) patchTitle(patch *series.Patch) string {
+	c := patch.Message.Copies[0]
 	if c.Patch == nil || c.Patch.Tag.Title == "" {
-		return subjectOf(c)
+		return p.subjectOf(c)
 	}
 	return bidi.Label(body.Clip(c.Patch.Tag.Title, 300))
 }

@@ -27,7 +27,7 @@ func (p *planner) searchJobs() []*job.Job {
 		}, p.writeSegment))
 	}
 	page := job.New(0, func() searchFiles {
-		in := searchFiles{Meta: view.Meta{URL: "search/", Title: view.SearchTitle, Description: view.SearchDescription(p.Settings.Title), NoIndex: true}}
+		in := searchFiles{Meta: view.Meta{URL: "search/", Title: p.Words.T("Search"), Description: p.Words.T("Search {1}.", p.Settings.Title), NoIndex: true}}
 		for _, segment := range segments {
 			in.Summaries = append(in.Summaries, segment.Note())
 		}

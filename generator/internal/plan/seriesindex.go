@@ -12,7 +12,7 @@ func (p *planner) seriesIndexJobs(list *listIndex) (jobs []*job.Job) {
 	add := func(folder, heading string, listed []*series.Series, months []monthCount) {
 		jobs = append(jobs, pagedJobs(folder, listed, func(at route.Page, listed []*series.Series, pages []view.Link) *job.Job {
 			return pageJob(p.writers, func() view.SeriesPage {
-				return view.SeriesPage{ListFrame: list.frame(at, list.Title+": "+heading), Series: p.seriesRows(at, listed), Pages: pages, Years: years(at, folder, months)}
+				return view.SeriesPage{ListFrame: p.frame(list, at, list.Title+": "+heading), Series: p.seriesRows(at, listed), Pages: pages, Years: p.years(at, folder, months)}
 			})
 		})...)
 	}
@@ -26,10 +26,10 @@ func (p *planner) seriesIndexJobs(list *listIndex) (jobs []*job.Job) {
 	for _, month := range list.Months {
 		if listed := byMonth[month.Name]; len(listed) > 0 {
 			counts = append(counts, monthCount{month.Name, len(listed)})
-			add(folder+month.Name+"/", view.SeriesOfMonth(monthTitle(month.Name)), listed, nil)
+			add(folder+month.Name+"/", p.Words.T("Patch series of {1}", p.monthTitle(month.Name)), listed, nil)
 		}
 	}
-	add(folder, view.SeriesTitle, list.series[:min(len(list.series), newestRows)], counts)
+	add(folder, p.Words.T("Patch series"), list.series[:min(len(list.series), newestRows)], counts)
 	return jobs
 }
 
@@ -37,7 +37,7 @@ func (p *planner) seriesRows(at route.Page, listed []*series.Series) []view.Seri
 	rows := make([]view.SeriesRow, len(listed))
 	for i, v := range listed {
 		row := view.SeriesRow{
-			URL: at.LinkTo(p.target(v.Head)), Title: titleOf(p.Series.Of(v.Head)), Version: versionName(v), Author: authorOf(v.Head.Copies[0]),
+			URL: at.LinkTo(p.target(v.Head)), Title: p.patchTitle(p.Series.Of(v.Head)), Version: p.versionName(v), Author: p.authorOf(v.Head.Copies[0]),
 			Patches: len(v.Patches), Total: v.Total, Date: view.Minute(v.Head.Date),
 		}
 		for _, patch := range v.Patches {

@@ -13,7 +13,7 @@ import (
 // so that new mail changes only the last sitemap. Sitemaps must be absolute.
 func (p *planner) sitemapJobs() (jobs []*job.Job) {
 	base := p.Settings.BaseURL
-	if base == "" {
+	if base == "" || p.Settings.NoIndex {
 		return nil
 	}
 	add := func(path string, urls []string) {

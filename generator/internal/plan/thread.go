@@ -43,7 +43,7 @@ func (p *planner) formerPages(t *archive.Thread) (pages []view.Forwarder) {
 			at := route.Page{URL: route.Thread(m.Permalink(), 1)}
 			to := p.target(m)
 			to.HasPage = false
-			pages = append(pages, view.Forwarder{Path: route.Path(at.URL) + route.Index, Meta: view.Meta{URL: at.URL, Title: view.MovedTitle, NoIndex: true}, To: at.LinkTo(to), KeepsAnchor: true})
+			pages = append(pages, view.Forwarder{Path: route.Path(at.URL) + route.Index, Meta: view.Meta{URL: at.URL, Title: p.Words.T("This page has moved"), NoIndex: true}, To: at.LinkTo(to), KeepsAnchor: true})
 		}
 	}
 	return pages
@@ -107,7 +107,7 @@ func (p *planner) row(m *archive.Message) view.Row {
 		row.SameAsParent, row.SameAsAbove = sameSubject(m.Parent, m), sameSubject(m.Thread.Rows[m.Row-1], m)
 	}
 	for _, c := range m.Copies {
-		shown := view.Copy{Mail: p.Archive.Ref(c), Subject: subjectOf(c), Author: authorOf(c), Lists: c.Lists, TooLarge: p.tooLarge(c)}
+		shown := view.Copy{Mail: p.Archive.Ref(c), Subject: p.subjectOf(c), Author: p.authorOf(c), Lists: c.Lists, TooLarge: p.tooLarge(c)}
 		shown.Edited = c.Edits.Phrases > 0 || c.Edits.Files > 0 || c.Edits.People > 0
 		for _, mention := range shown.Mail.Held {
 			shown.Mentioned = append(shown.Mentioned, p.target(p.Archive.Mentioned(mention)))

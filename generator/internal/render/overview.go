@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/body"
+	"github.com/threadpress/threadpress/generator/internal/language"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
@@ -51,19 +52,20 @@ func rowsAround(t *view.Thread, current int) []int {
 }
 
 // absence is what stands in the place of a message that is not published.
-func absence(row *view.Row, hideIDs bool) string {
+func (o *overview) absence(row *view.Row) string {
 	switch {
 	case row.Removed:
-		return view.RemovedRow
-	case hideIDs:
-		return view.AbsentRow
+		return o.words.T("[removed]")
+	case o.hideIDs:
+		return o.words.T("[not found]")
 	}
-	return view.AbsentRow + " " + body.Clip(row.Label, 300)
+	return o.words.T("[not found]") + " " + body.Clip(row.Label, 300)
 }
 
 // An overview writes the tree of one thread.
 type overview struct {
 	thread  *view.Thread
+	words   *language.Catalogue
 	hideIDs bool
 
 	// The pages of messages in one folder have the same links, and so share their rows.
@@ -83,7 +85,7 @@ func (o *overview) append(dst []byte, at route.Page, rows []int, current int) []
 	next := 0
 	for _, i := range rows {
 		if i > next {
-			dst = appendGapRow(dst, at, &o.thread.Rows[next], i-next)
+			dst = o.appendGapRow(dst, at, &o.thread.Rows[next], i-next)
 		}
 		row, start := &o.thread.Rows[i], len(dst)
 		shareable := i == next && i != current && row.Published() && at.Thread == ""
@@ -95,7 +97,7 @@ func (o *overview) append(dst []byte, at route.Page, rows []int, current int) []
 		next = i + 1
 	}
 	if rest := len(o.thread.Rows) - next; rest > 0 {
-		dst = appendGapRow(dst, at, &o.thread.Rows[next], rest)
+		dst = o.appendGapRow(dst, at, &o.thread.Rows[next], rest)
 	}
 	return dst
 }

@@ -41,7 +41,7 @@ func (d *draft) storePage(write Write, page view.Page) error {
 	f.Site, f.Root, f.Title = d.site, at.Link(""), bidi.Label(f.Meta.Title)
 	around := d.surround(surroundKey{f.Root, f.Meta.List})
 
-	head := newHead(f.Meta)
+	head := d.newHead(f.Meta)
 	if head.SiteTitle = escape(d.site.Title); d.site.BaseURL != "" {
 		head.Canonical = escape(d.site.BaseURL + at.URL)
 	}
@@ -77,8 +77,9 @@ func (d *draft) surround(key surroundKey) surround {
 // link that has %2F, where relative links would point a level too high.
 const unfoldSlashes = `if(/%2f/i.test(location.pathname))location.replace(location.pathname.replace(/%2f/gi,"/")+location.search+location.hash)`
 
-func newHead(m view.Meta) view.Head {
-	head := view.Head{Title: escape(body.Clip(m.Title, 200)), Description: escape(m.Description), NoIndex: m.NoIndex, Packed: m.Packed}
+func (r *Renderer) newHead(m view.Meta) view.Head {
+	head := view.Head{Title: escape(body.Clip(m.Title, 200)), Description: escape(m.Description), Packed: m.Packed}
+	head.Language, head.NoIndex = view.HTML(r.site.Language), m.NoIndex || r.site.NoIndex
 	if at := strings.IndexByte(m.URL, '@'); !m.Packed && at > 0 && strings.Count(m.URL[:at], "/") > 1 {
 		head.Script, head.ScriptHash = unfoldSlashes, policyHash(unfoldSlashes)
 	}
@@ -95,7 +96,7 @@ func policyHash(code string) view.HTML {
 func (r *Renderer) Forwarder(f view.Forwarder, write Write) error {
 	d := r.newDraft()
 	defer d.discard()
-	page := &view.Forward{Head: newHead(f.Meta), To: escape(f.To)}
+	page := &view.Forward{Head: r.newHead(f.Meta), To: escape(f.To)}
 	if f.KeepsAnchor {
 		page.AnchorScript = escape(route.Relative(cmp.Or(f.Meta.URL, f.Folder), "static/anchor.js"))
 	}
@@ -103,12 +104,13 @@ func (r *Renderer) Forwarder(f view.Forwarder, write Write) error {
 }
 
 // openerModules are what static/packed/opener.js imports, however indirectly.
-var openerModules = []string{"arrive.js", "resolve.js", "forms.js", "gzip.js", "locate.js", "sha256.js", "packed/pack.js", "packed/show.js"}
+var openerModules = []string{"arrive.js", "resolve.js", "forms.js", "gzip.js", "locate.js", "sha256.js", "translate.js", "packed/pack.js", "packed/show.js"}
 
 // Opener writes the page through which links lead to a month's packed threads.
 func (r *Renderer) Opener(o view.Opener, write Write) error {
 	root := route.Relative(o.URL, "")
 	page := &view.OpenerPart{SiteTitle: escape(r.site.Title), Root: escape(root), Month: escape(o.Month), CustomCSS: r.site.CustomCSS}
+	page.Language = escape(r.site.Language)
 	for _, name := range openerModules {
 		page.Modules = append(page.Modules, escape(root+"static/"+name))
 	}
@@ -132,7 +134,7 @@ func (r *Renderer) NotFound(in NotFound, write Write) error {
 	// Browsers hash what they have parsed, which has no CR.
 	script, style := strings.ReplaceAll(in.Script, "\r\n", "\n"), strings.ReplaceAll(in.Style, "\r\n", "\n")
 	head := view.Head{
-		Title:  view.NotFoundTitle,
+		Title:  escape(r.words.T("Page not found")),
 		Script: template.JS(script), ScriptHash: policyHash(script), // the theme's own files
 		Style: template.CSS(style), StyleHash: policyHash(style),
 	}

@@ -12,7 +12,7 @@ import (
 func (w *threadWriter) panel(d *draft, at route.Page, p *view.Panel, whole bool) template.HTML {
 	part := &view.PanelPart{
 		Whole: whole, IsCover: p.IsCover, Index: p.Patch.Index, Total: p.Total, Count: p.Count,
-		Score: d.build(func(dst []byte) []byte { return appendScore(dst, at, &p.Patch) }),
+		Score: d.build(func(dst []byte) []byte { return w.appendScore(dst, at, &p.Patch) }),
 	}
 	if p.Latest.Name != "" {
 		part.Latest = view.PartLink{Text: escape(p.Latest.Name), URL: escape(at.LinkTo(p.Latest.Head))}
@@ -32,7 +32,7 @@ func (w *threadWriter) panel(d *draft, at route.Page, p *view.Panel, whole bool)
 	if p.Previous != "" {
 		part.Changes = view.PartLink{Text: escape(p.Previous), URL: escape(at.LinkUnder(p.Head, p.Head.Permalink+route.Changes))}
 	}
-	part.Patches = d.build(func(dst []byte) []byte { return appendPatchRows(dst, at, w.thread.Patches, p.Listed, p.Patch.Anchor) })
+	part.Patches = d.build(func(dst []byte) []byte { return w.appendPatchRows(dst, at, w.thread.Patches, p.Listed, p.Patch.Anchor) })
 	if p.Partial {
 		part.AllPatches = escape(at.LinkUnder(p.Head, p.Head.ThreadPage))
 	}

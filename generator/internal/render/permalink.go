@@ -17,11 +17,11 @@ func (w *threadWriter) writePermalink(i int, contents []content) error {
 		return nil
 	}
 	at := route.Page{URL: row.Permalink}
-	meta := view.Meta{URL: at.URL, Title: view.AbsentTitle, NoIndex: true}
+	meta := view.Meta{URL: at.URL, Title: w.words.T("Message not in this archive"), NoIndex: true}
 	if row.Published() {
 		meta = w.meta(at, row, body.Summary(contents[0].Text))
 	} else if row.Removed {
-		meta.Title = view.RemovedTitle
+		meta.Title = w.words.T("Message removed")
 	}
 	if !layout.MessagePages {
 		return w.Forwarder(view.Forwarder{Path: route.Path(at.URL) + route.Index, Meta: meta, To: at.LinkTo(row.Target), KeepsAnchor: row.Published()}, w.write)
@@ -32,7 +32,7 @@ func (w *threadWriter) writePermalink(i int, contents []content) error {
 	d := w.newDraft()
 	defer d.discard()
 	page := w.messagePage(d, at, i, contents)
-	page.Meta = meta
+	page.Meta, page.Prose = meta, w.site.List(meta.List).Prose
 	return d.storePage(w.write, page)
 }
 

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/threadpress/threadpress/generator/internal/language"
 	"github.com/threadpress/threadpress/generator/internal/render/mailtext"
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
@@ -24,11 +25,14 @@ type Write func(path string, data []byte) error
 type Renderer struct {
 	site      view.Site
 	theme     *Theme
+	words     *language.Catalogue
 	surrounds sync.Map // surroundKey -> surround
 }
 
 // New returns a renderer.
-func New(site view.Site, theme *Theme) *Renderer { return &Renderer{site: site, theme: theme} }
+func New(site view.Site, theme *Theme) *Renderer {
+	return &Renderer{site: site, theme: theme, words: theme.words}
+}
 
 // escape returns untrusted text as it may stand in an element or a quoted attribute of a part.
 func escape(text string) view.HTML { return view.HTML(html.EscapeString(mailtext.Printable(text))) }

@@ -37,7 +37,7 @@ func (o *overview) appendRow(dst []byte, at route.Page, row *view.Row, withSubje
 	}
 	switch {
 	case !row.Published():
-		return append(mailtext.AppendLabel(append(dst, " class=no>"...), absence(row, o.hideIDs)), "</li>"...)
+		return append(mailtext.AppendLabel(append(dst, " class=no>"...), o.absence(row)), "</li>"...)
 	case current:
 		dst = appendAll(dst, ` aria-current=true><a href="#`, row.Anchor)
 	default:
@@ -49,28 +49,28 @@ func (o *overview) appendRow(dst []byte, at route.Page, row *view.Row, withSubje
 		dst = mailtext.AppendLabel(append(dst, ' '), body.Clip(row.Copies[0].Subject, 200))
 	}
 	if current {
-		dst = appendAll(dst, " <small>", view.CurrentRow, "</small>")
+		dst = appendAll(dst, " <small>", string(escape(o.words.T("[this message]"))), "</small>")
 	}
 	return append(dst, "</a></li>"...)
 }
 
-func appendGapRow(dst []byte, at route.Page, first *view.Row, rows int) []byte {
-	return appendAll(dst, `<li class=gap><a href="`, at.Link(first.InThread()), `">`, view.MoreRows(rows), "</a></li>")
+func (o *overview) appendGapRow(dst []byte, at route.Page, first *view.Row, rows int) []byte {
+	return appendAll(dst, `<li class=gap><a href="`, at.Link(first.InThread()), `">`, string(escape(o.words.T("… {1} more", rows))), "</a></li>")
 }
 
-func appendPatchRows(dst []byte, at route.Page, patches []view.Patch, listed []int, currentAnchor string) []byte {
+func (r *Renderer) appendPatchRows(dst []byte, at route.Page, patches []view.Patch, listed []int, currentAnchor string) []byte {
 	for _, i := range listed {
 		p := &patches[i]
 		if dst = appendAll(dst, "<li value=", strconv.Itoa(p.Index)); p.Anchor == currentAnchor {
 			dst = append(dst, " aria-current=true"...)
 		}
-		dst = append(appendScore(appendLink(append(dst, '>'), at, "", p.Target, p.Title), at, p), "</li>"...)
+		dst = append(r.appendScore(appendLink(append(dst, '>'), at, "", p.Target, p.Title), at, p), "</li>"...)
 	}
 	return dst
 }
 
 // appendScore appends a patch's size and review tags, each linked to the mail that gave it.
-func appendScore(dst []byte, at route.Page, p *view.Patch) []byte {
+func (r *Renderer) appendScore(dst []byte, at route.Page, p *view.Patch) []byte {
 	if p.HasSize {
 		dst = appendAll(dst, " <span class=sz><b class=ga>+", strconv.Itoa(p.Added), "</b> <b class=gr>−", strconv.Itoa(p.Removed), "</b></span>")
 	}
@@ -82,7 +82,7 @@ func appendScore(dst []byte, at route.Page, p *view.Patch) []byte {
 		dst = appendLink(append(dst, ' '), at, class, tag.Source, tag.Text)
 	}
 	if p.MoreTags > 0 {
-		dst = appendAll(dst, " ", view.MoreTags(p.MoreTags))
+		dst = appendAll(dst, " ", string(escape(r.words.T("and {1} more", p.MoreTags))))
 	}
 	return dst
 }

@@ -52,7 +52,7 @@ func TestRowsAreEscapedAsATemplateWould(t *testing.T) {
 	if err := executePatchRows(&want, inventedPatches()); err != nil {
 		t.Fatal(err)
 	}
-	if got := appendPatchRows(nil, somePage, inventedPatches(), indexes(inventedPatches()), ""); string(got) != want.String() {
+	if got := new(Renderer).appendPatchRows(nil, somePage, inventedPatches(), indexes(inventedPatches()), ""); string(got) != want.String() {
 		t.Errorf("got  %s\nwant %s", got, &want)
 	}
 }
@@ -62,7 +62,7 @@ func BenchmarkRows(b *testing.B) {
 	b.Run("go", func(b *testing.B) {
 		listed := indexes(patches)
 		for dst := []byte(nil); b.Loop(); {
-			dst = appendPatchRows(dst[:0], somePage, patches, listed, "")
+			dst = new(Renderer).appendPatchRows(dst[:0], somePage, patches, listed, "")
 		}
 	})
 	b.Run("template", func(b *testing.B) {

@@ -14,6 +14,7 @@ import (
 	"strings"
 	texttemplate "text/template"
 
+	"github.com/threadpress/threadpress/generator/internal/language"
 	"github.com/threadpress/threadpress/generator/internal/textfile"
 	"github.com/threadpress/threadpress/static"
 	"github.com/threadpress/threadpress/templates"
@@ -45,18 +46,20 @@ type Theme struct {
 	// Static has the files of the site's static folder.
 	Static map[string][]byte
 
+	words  *language.Catalogue
 	parsed map[string]executor
 }
 
 // LoadTheme reads a site's own templates and static files. Either folder may be empty or missing.
-func LoadTheme(templatesDir, staticDir string) (*Theme, error) {
-	t := &Theme{parsed: map[string]executor{}}
+func LoadTheme(templatesDir, staticDir string, words *language.Catalogue) (*Theme, error) {
+	t := &Theme{words: words, parsed: map[string]executor{}}
 	files, own, err := overlay(static.Files, staticDir)
 	if err != nil {
 		return nil, err
 	}
 	t.Static = files
 	joinStyles(files, own)
+	translateScripts(files, words)
 	sources, own, err := overlay(templates.Files, templatesDir)
 	if err != nil {
 		return nil, err
@@ -68,7 +71,7 @@ func LoadTheme(templatesDir, staticDir string) (*Theme, error) {
 		}
 		return name
 	}
-	parts, escapedParts := template.New(""), texttemplate.New("")
+	parts, escapedParts := template.New("").Funcs(words.Funcs()), texttemplate.New("").Funcs(words.EscapingFuncs())
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(sources)), func(name string) bool { return path.Ext(name) != ".html" })
 	for _, name := range names {
 		if own[name] {
@@ -94,12 +97,35 @@ func LoadTheme(templatesDir, staticDir string) (*Theme, error) {
 		if err != nil {
 			return nil, templateError(err)
 		}
+		inlinePhrases(set, words)
 		t.parsed[name] = set.Lookup(file("layout.html"))
 	}
+	inlinePhrases(parts, words)
 	for _, part := range escapedParts.Templates() {
+		words.Inline(part.Root)
 		t.parsed[part.Name()] = part
 	}
 	return t, nil
+}
+
+func inlinePhrases(set *template.Template, words *language.Catalogue) {
+	for _, t := range set.Templates() {
+		if t.Tree != nil {
+			words.Inline(t.Tree.Root)
+		}
+	}
+}
+
+// translateScripts gives translate.js the phrases of all scripts. 404.js, which can import nothing, gets its own.
+func translateScripts(files map[string][]byte, words *language.Catalogue) {
+	var scripts [][]byte
+	for name, data := range files {
+		if path.Ext(name) == ".js" {
+			scripts = append(scripts, data)
+		}
+	}
+	files["translate.js"] = words.Fill(files["translate.js"], scripts...)
+	files["404.js"] = words.Fill(files["404.js"], files["404.js"])
 }
 
 // HasCustomCSS reports whether the site has a style sheet of its own.

@@ -26,7 +26,7 @@ type threadWriter struct {
 
 // Thread writes a thread's pages, and what its layout has at each permalink.
 func (r *Renderer) Thread(t view.Thread, mail scan.Reader, write Write) error {
-	w := threadWriter{Renderer: r, thread: &t, contents: newContentReader(&t, mail, r.site.LargestFile), overview: overview{thread: &t, hideIDs: r.site.HideIDs}, write: write, applying: map[applyKey]template.HTML{}}
+	w := threadWriter{Renderer: r, thread: &t, contents: newContentReader(&t, mail, r.site.LargestFile), overview: overview{thread: &t, words: r.words, hideIDs: r.site.HideIDs}, write: write, applying: map[applyKey]template.HTML{}}
 	defer w.contents.close()
 	for i := range t.NestedPages {
 		if err := w.writePage(i+1, false); err != nil {
@@ -81,6 +81,7 @@ func (w *threadWriter) writePage(number int, flat bool) error {
 		Others:   d.execute("parts/other-threads", otherThreads(at, first)),
 		Pages:    view.Pager(at, folder, number, len(pages)),
 		Flat:     flat,
+		Prose:    w.site.List(first.Copies[0].Lists[0]).Prose,
 	}
 	if page.Meta = w.meta(at, first, summary); len(t.NestedPages) > 1 {
 		page.Switch = at.Link(otherOrder)
@@ -119,7 +120,7 @@ func (w *threadWriter) articles(page *draft, at route.Page, rows []int, withPerm
 func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents []content, order int) *view.Article {
 	a := &view.Article{Anchor: escape(row.Anchor), Depth: indent(row), Order: order}
 	if !row.Published() {
-		a.Absence = escape(absence(row, w.site.HideIDs))
+		a.Absence = escape(w.overview.absence(row))
 		return a
 	}
 	a.Author, a.Subject = escape(row.Copies[0].Author), escape(row.Copies[0].Subject)

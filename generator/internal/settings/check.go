@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/language"
+
 	"github.com/threadpress/threadpress/generator/internal/host"
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/route"
@@ -33,6 +35,12 @@ func badSetting(key, format string, args ...any) error {
 func (c Config) checked() (Config, error) {
 	var err error
 	if c.BaseURL, err = cleanBaseURL(c.BaseURL); err != nil {
+		return c, err
+	}
+	if c.Language, err = cleanLanguage(c.Language); err != nil {
+		return c, err
+	}
+	if c.Logo, err = cleanLogo(c.Logo); err != nil {
 		return c, err
 	}
 	if c.Jobs < 0 {
@@ -94,7 +102,7 @@ func checkChoice(key, value string, choices ...string) error {
 		return nil
 	}
 	last := len(choices) - 1
-	return badSetting(key, "unknown %s %q; use %s or %s", key, value, strings.Join(choices[:last], ", "), choices[last])
+	return badSetting(key, "unknown %s %q; use %s or %s", lastKey(key), value, strings.Join(choices[:last], ", "), choices[last])
 }
 
 func checkNoBlank(key string, entries []string) error {
@@ -115,6 +123,32 @@ func cleanBaseURL(s string) (string, error) {
 		return "", badSetting("base_url", "the base URL %q is not the address of a folder on the web; write it like \"https://lists.example.org/archive/\"", s)
 	}
 	return strings.TrimRight(u.String(), "/") + "/", nil
+}
+
+// cleanLanguage takes a tag, or a locale's name such as pt_BR.UTF-8.
+func cleanLanguage(s string) (string, error) {
+	if s == "" {
+		return "", nil
+	}
+	name, _, _ := strings.Cut(strings.TrimSpace(s), ".")
+	tag, err := language.Parse(name)
+	if err != nil {
+		return "", badSetting("language", "language %q is not a language's tag; write it like \"es\" or \"pt-BR\"", s)
+	}
+	return tag.String(), nil
+}
+
+// cleanLogo makes s a path under the static folder.
+func cleanLogo(s string) (string, error) {
+	if s == "" {
+		return "", nil
+	}
+	clean := path.Clean(strings.ReplaceAll(strings.TrimSpace(s), `\`, "/"))
+	clean = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(clean, "../"), "/"), "static/")
+	if !fs.ValidPath(clean) || strings.Contains(clean, ":") {
+		return "", badSetting("logo", "logo %q is not a file in static/; put the image there and give its name, such as \"logo.svg\"", s)
+	}
+	return clean, nil
 }
 
 // cleanOldPath makes s a relative path with no slash at either end.

@@ -1,6 +1,9 @@
 package settings
 
-import "io"
+import (
+	"cmp"
+	"io"
+)
 
 // A Config is what an owner asked for, before any check or default. It has the
 // fields of generator.Config, which documents them, in the same order.
@@ -22,6 +25,12 @@ type Config struct {
 	RemoveFile    string   `toml:"remove_file"`
 	Anonymise     []string `toml:"anonymise"`
 	Edits         []Edit   `toml:"edit"`
+	Language      string   `toml:"language"`
+	Logo          string   `toml:"logo"`
+	NoIndex       bool     `toml:"noindex"`
+	People        *bool    `toml:"people"`
+	Mailmap       string   `toml:"mailmap"`
+	SearchQuotes  bool     `toml:"search_quotes"`
 
 	Lists       []listTable   `toml:"list"`
 	ListOptions []ListOptions `toml:"-"`
@@ -36,6 +45,7 @@ type Config struct {
 	StaticDir    string   `toml:"-"`
 	Output       string   `toml:"-"`
 	CacheDir     string   `toml:"-"`
+	Offline      bool     `toml:"-"`
 	Jobs         int      `toml:"-"`
 	Strict       bool     `toml:"-"`
 	Force        bool     `toml:"-"`
@@ -91,6 +101,7 @@ func newList(table listTable, options ListOptions) List {
 		Fetch:         options.Fetch,
 		ListID:        options.ListID,
 		HeadersOnly:   options.GuessThreads != nil && !*options.GuessThreads,
+		Text:          cmp.Or(options.Text, "auto"),
 		bulk:          options.bulkRule(),
 	}
 }

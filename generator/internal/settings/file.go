@@ -39,8 +39,10 @@ func Load(path string) (Config, error) {
 		site = filepath.Join(site, "..")
 	}
 	c.TemplatesDir, c.StaticDir = filepath.Join(site, "templates"), filepath.Join(site, "static")
-	if c.RemoveFile != "" && !filepath.IsAbs(c.RemoveFile) {
-		c.RemoveFile = filepath.Join(c.ContentDir, c.RemoveFile)
+	for _, file := range []*string{&c.RemoveFile, &c.Mailmap} {
+		if *file != "" && !filepath.IsAbs(*file) {
+			*file = filepath.Join(c.ContentDir, *file)
+		}
 	}
 	c.placeRepos()
 	for _, l := range file.Lists {

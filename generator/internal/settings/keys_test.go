@@ -32,6 +32,7 @@ func TestEveryKeyReachesSettings(t *testing.T) {
 		"since": `2003-01-01`, "until": `2003-01-01`, "remove_subjects": `["x"]`,
 		"repo":    `[{path = "x"}]`,
 		"site_id": `"x"`, "anonymise": `["a@example.org"]`, "edit": `[{message = "x", parent = ""}]`,
+		"language": `"es"`, "logo": `"x.svg"`, "noindex": `true`, "people": `false`, "mailmap": `"removed.txt"`, "search_quotes": `true`, "text": `"mono"`,
 
 		"name": `"x"`, "address": `"dev@example.org"`, "sources": `["../other.mbox"]`, "charset": `"koi8-r"`,
 		"closed": `true`, "old_pipermail": `"x"`, "old_hyperkitty": `"x"`,

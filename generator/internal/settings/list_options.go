@@ -30,6 +30,8 @@ type ListOptions struct {
 	Until Day `toml:"until"`
 	// RemoveSubjects are regular expressions. Mail whose subject matches one is left out.
 	RemoveSubjects []string `toml:"remove_subjects"`
+	// Text is how the list's mail is set: "auto", "prose" or "mono".
+	Text string `toml:"text"`
 }
 
 // of returns o as the options of table.
@@ -99,7 +101,7 @@ func (o ListOptions) checked(table string) (_ ListOptions, err error) {
 			return o, badSetting(table+"old_names", "%v", err)
 		}
 	}
-	return o, o.checkBulkKeys(table)
+	return o, cmp.Or(checkChoice(table+"text", o.Text, "auto", "prose", "mono"), o.checkBulkKeys(table))
 }
 
 // cleanListID takes the bare identifier, or the field as it is pasted from a message.

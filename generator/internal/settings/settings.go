@@ -40,8 +40,13 @@ type Settings struct {
 	// Privacy always has its Addresses filled in.
 	Privacy redact.Policy
 	// RemoveFile's entries are among those of Privacy.Remove.
-	RemoveFile RemoveFile
-	Search     bool
+	RemoveFile           RemoveFile
+	Search, SearchQuotes bool
+	// Language is a tag in its usual spelling. Logo is empty, or a path under StaticDir.
+	Language, Logo string
+	// Mailmap is empty, or the path of a file.
+	Mailmap                  string
+	People, NoIndex, Offline bool
 	// Lists holds at least one list, and no two whose names differ only in case.
 	Lists []List
 	// Repos are those in which patches are looked for.
@@ -97,6 +102,8 @@ type List struct {
 	OldNames []string
 	// HeadersOnly says that only reply headers make its threads: none is guessed.
 	HeadersOnly bool
+	// Text is "auto", "prose" or "mono".
+	Text string
 
 	hasTable bool
 	bulk     redact.BulkRule
@@ -167,6 +174,13 @@ func (c Config) Resolve() (Settings, error) {
 		},
 		RemoveFile:    removeFile,
 		Search:        c.Search == nil || *c.Search,
+		SearchQuotes:  c.SearchQuotes,
+		Language:      cmp.Or(c.Language, "en"),
+		Logo:          c.Logo,
+		Mailmap:       c.Mailmap,
+		People:        c.People == nil || *c.People,
+		NoIndex:       c.NoIndex,
+		Offline:       c.Offline,
 		Lists:         lists,
 		Repos:         repos,
 		Redirects:     redirects,

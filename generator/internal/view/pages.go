@@ -48,6 +48,7 @@ type NotFound struct {
 // MessagePage is a message's own page.
 type MessagePage struct {
 	Frame
+	Prose                                            bool // its list is talk
 	Anchor, Subject, Message, Steps, Links, Overview template.HTML
 	CanReply                                         bool
 	OnlyAuthor                                       bool // a reply does not reach the list, whose address is unknown
@@ -57,6 +58,7 @@ type MessagePage struct {
 // ThreadPage is one page of a thread.
 type ThreadPage struct {
 	Frame
+	Prose                             bool // its list is talk
 	Messages, Links, Overview, Others template.HTML
 	Pages                             []Link
 	Flat                              bool
@@ -81,7 +83,8 @@ type ChangesPage struct {
 // A Pair is what became of one patch from one version to the next.
 type Pair struct {
 	Status, Title  string
-	Old, New       *Link // nil on the side that lacks the patch
+	StatusName     string // Status, in the site's language
+	Old, New       *Link  // nil on the side that lacks the patch
 	Message, Patch template.HTML
 }
 

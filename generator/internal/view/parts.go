@@ -17,6 +17,7 @@ type PartLink struct{ Text, URL HTML }
 // Head is the data of head.html.
 type Head struct {
 	Title, Description, SiteTitle HTML
+	Language                      HTML
 	NoIndex, Packed               bool
 	Canonical, Feed               HTML
 	// A page may carry one script and one style sheet, which its policy names by their hashes.
@@ -35,6 +36,7 @@ type Forward struct {
 // OpenerPart is the data of opener.html.
 type OpenerPart struct {
 	SiteTitle, Root, Month HTML
+	Language               HTML
 	CustomCSS              bool
 	Modules                []HTML // that its script needs, so that all load at once
 	Mboxes                 []PartLink

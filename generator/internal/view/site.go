@@ -17,18 +17,22 @@ import (
 
 // Site is what every page may depend on. Templates get it as .Site.
 type Site struct {
-	Title, Description string
-	BaseURL            string // empty, or ending in a slash
-	Layout, Host       string
-	Lists              []List
-	Pages              []NavigationPage
-	Search             bool
-	Downloads          bool // false when addresses are hidden: no raw mail, no replying
-	ThreadFeeds        bool // every thread has a feed
-	Mixed              bool // older threads may have a smaller layout than newer ones
-	HideIDs            bool
-	CustomCSS          bool
-	LargestFile        int64 // the bytes that the host takes in one file; 0 for any
+	Title, Description   string
+	BaseURL              string // empty, or ending in a slash
+	Layout, Host         string
+	Lists                []List
+	Pages                []NavigationPage
+	Search               bool
+	Downloads            bool // false when addresses are hidden: no raw mail, no replying
+	ThreadFeeds          bool // every thread has a feed
+	Mixed                bool // older threads may have a smaller layout than newer ones
+	HideIDs              bool
+	CustomCSS            bool
+	Language             string // a tag, such as "es"
+	Logo                 string // its URL from the site root, if there is one
+	People, SearchQuotes bool
+	NoIndex, Offline     bool
+	LargestFile          int64 // the bytes that the host takes in one file; 0 for any
 }
 
 // List returns the list of that name, or nil.
@@ -52,6 +56,8 @@ type List struct {
 	Name, Title, Description, Address string
 	Closed                            bool
 	OldPipermail, OldHyperKitty       string
+	Text                              string // as the owner set it
+	Prose                             bool   // it is talk, and not patches
 }
 
 // URL is the list's folder, from the site root.

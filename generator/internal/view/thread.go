@@ -18,6 +18,9 @@ type Thread struct {
 	Patches                []Patch // that the panels list
 }
 
+// HiddenID stands for a Message-ID where those are hidden.
+const HiddenID = "<hidden>"
+
 // None stands for a row or panel that is not there.
 const None = -1
 
