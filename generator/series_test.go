@@ -58,6 +58,13 @@ func (w *workshop) run(script string) string {
 	return string(out)
 }
 
+// commitBase makes the commit that every version starts from.
+func (w *workshop) commitBase() {
+	w.run(`printf 'int ramp_rate(void)\n{\n\treturn 60;\n}\n' > ramp.c
+		printf -- '- order shelves\n- \n- fix door\n' > TODO; echo 'echo firing' > fire.sh
+		git add .; git commit -qm Start; git tag base`)
+}
+
 // commitVersion makes a branch of three commits that have what mail finds hard:
 // lines like mbox separators and signatures, accents, a rename, a mode, a binary.
 // The binary is not the last file of its patch, where b4 0.12 would corrupt it.
@@ -88,11 +95,16 @@ func (w *workshop) send(id, parent, mail string) {
 	fmt.Fprintf(&w.mail, "%s\n", fromLine.ReplaceAllString(mail, ">$0"))
 }
 
+// mailsOf returns a branch as a cover letter and three patches, with no dates.
+func (w *workshop) mailsOf(branch, flags string) []string {
+	mails := w.run("git format-patch --stdout --cover-letter -M " + flags + " base.." + branch)
+	mails = strings.NewReplacer("*** SUBJECT HERE ***", "Slower ramps", "*** BLURB HERE ***", "Three changes.").Replace(mails)
+	return separatorLine.Split(dateHeader.ReplaceAllString(mails, ""), -1)[1:]
+}
+
 // post mails a branch with a cover letter. idFormat takes the patch's number.
 func (w *workshop) post(branch, idFormat, parent string, coverOnlyVersion bool) {
-	mails := w.run("git format-patch --stdout --cover-letter -M -" + branch + " base.." + branch)
-	mails = strings.NewReplacer("*** SUBJECT HERE ***", "Slower ramps", "*** BLURB HERE ***", "Three changes.").Replace(mails)
-	for n, mail := range separatorLine.Split(dateHeader.ReplaceAllString(mails, ""), -1)[1:] {
+	for n, mail := range w.mailsOf(branch, "-"+branch) {
 		if coverOnlyVersion && n > 0 {
 			mail = strings.Replace(mail, "[PATCH "+branch, "[PATCH", 1)
 		} else if coverOnlyVersion {
@@ -108,12 +120,14 @@ func (w *workshop) answer(parent, from, text string) {
 }
 
 // publish builds the site and serves it under prefix. It returns its folder.
-func (w *workshop) publish(prefix string) string {
+func (w *workshop) publish(prefix string) string { return w.publishAs(prefix, generator.Config{}) }
+
+func (w *workshop) publishAs(prefix string, config generator.Config) string {
 	source, site := filepath.Join(w.t.TempDir(), "kiln.mbox"), w.t.TempDir()
 	if err := os.WriteFile(source, w.mail.Bytes(), 0o600); err != nil {
 		w.t.Fatal(err)
 	}
-	config := generator.Config{Sources: []string{source}, Output: site, CacheDir: w.t.TempDir(), BaseURL: testenv.Serve(w.t, site, prefix)}
+	config.Sources, config.Output, config.CacheDir, config.BaseURL = []string{source}, site, w.t.TempDir(), testenv.Serve(w.t, site, prefix)
 	if _, err := generator.Build(w.t.Context(), config); err != nil {
 		w.t.Fatal(err)
 	}
@@ -162,9 +176,7 @@ func TestSeriesApplies(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			w := newWorkshop(t)
-			w.run(`printf 'int ramp_rate(void)\n{\n\treturn 60;\n}\n' > ramp.c
-				printf -- '- order shelves\n- \n- fix door\n' > TODO; echo 'echo firing' > fire.sh
-				git add .; git commit -qm Start; git tag base`)
+			w.commitBase()
 			w.commitVersion("v1", 45)
 			w.commitVersion("v2", 30)
 			w.post("v1", c.v1, "", false)

@@ -115,6 +115,8 @@ func (c costs) plain(s sums, layout route.Layout) amount {
 		add(1+s.heads, zippedMail(s, layout)+0.61*s.zippedHeads)
 		if layout.SeriesMbox {
 			add(s.series, 0.58*s.zippedSeries)
+		} else {
+			add(s.forB4, 0.58*s.zippedForB4)
 		}
 		if layout.MessagePages {
 			add(s.messages, s.download+45*s.copies)

@@ -20,6 +20,7 @@ type sums struct {
 	attached, smallAttached, largeAttached          float64 // all attachments, and those for side packs and for files of their own
 
 	messages, copies, rows, pages, absentTops       float64
+	forB4, zippedForB4                              float64 // the series.mbox.gz that every layout has, and their mail
 	patches, series, comparisons                    float64
 	guessed                                         float64 // parents
 	heads                                           float64 // series that do not start the thread
@@ -119,6 +120,12 @@ func (s *sums) addPatch(p *series.Patch, set *series.Set) {
 		return
 	}
 	s.series++
+	if set.MisleadsB4(v) {
+		s.forB4++
+		for _, member := range v.Patches {
+			s.zippedForB4 += float64(member.Message.Copies[0].Sizes.ZippedDownload)
+		}
+	}
 	for _, member := range v.Patches {
 		z := member.Message.Copies[0].Sizes
 		if s.zippedSeries += float64(z.ZippedDownload); v.Previous != nil {

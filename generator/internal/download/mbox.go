@@ -33,8 +33,10 @@ type Entry struct {
 	Time int64 // for its separator
 	// To are the lists that a reply must reach, for a mail from Pipermail, which keeps no recipients.
 	To []string
-	// ForGitAm makes the mail ready to apply, with Trailers added.
+	// ForGitAm makes the mail ready to apply, with Trailers added, and for b4 too if
+	// it has a Tag to put in its subject.
 	ForGitAm bool
+	Tag      string
 	Trailers []string
 	// Month is the folder of the monthly mail that has it, for [Mbox.Excerpts].
 	Month string
@@ -54,7 +56,11 @@ func (e Entry) appendTo(dst []byte, mail scan.Reader) ([]byte, error) {
 		if err != nil {
 			return dst, err
 		}
-		raw = gitam.Mail(raw, decoded, e.Trailers)
+		if e.Tag == "" {
+			raw = gitam.Mail(raw, decoded, e.Trailers)
+		} else {
+			raw = gitam.ForB4(raw, decoded, e.Trailers, e.Tag)
+		}
 	}
 	return mbox.Append(dst, raw, time.Unix(e.Time, 0).UTC()), nil
 }

@@ -63,6 +63,7 @@ type Message struct {
 	ThreadIndex string
 
 	ListAddress string // where to post to the list that carried it, or ""
+	Relayed     bool   // the From field is not the author's, for the list rewrote it
 	Wrapped     bool   // the list sent it within a mail of its own, to pass DMARC
 	NoArchive   bool   // the sender asked that it be kept out of archives
 

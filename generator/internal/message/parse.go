@@ -60,7 +60,8 @@ func Parse(raw []byte, o Options) *Message {
 	p.readEnvelope(m, &e)
 	m.ReplyTo = p.addresses(e.fields[header.ReplyTo])
 	m.ListAddress = listAddress(&e)
-	m.From = p.author(m, &e)
+	author := p.author(m, &e)
+	m.From, m.Relayed = author, author != m.From
 	if m.ID = header.ID(e.fields[header.MessageID]); m.ID == "" {
 		m.ID = hashID(&e)
 		if value := e.fields[header.MessageID]; len(value) > header.MaxID {

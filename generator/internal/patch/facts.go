@@ -22,6 +22,9 @@ type Facts struct {
 	Tentative bool
 	// Backport marks a copy of an upstream commit for an older tree.
 	Backport bool
+	// Indirect marks a patch that tools misread as it stands: its author or its diff
+	// is not where they look, or it is within a PGP signature.
+	Indirect bool
 	// Condenses marks a later version whose changelog says that patches were
 	// dropped or squashed.
 	Condenses bool
@@ -79,6 +82,8 @@ func Inspect(m *message.Message) *Facts {
 	}
 	f.Tag.IsPatch = true
 	f.Tag.Title, f.Tag.Tree = strings.Clone(f.Tag.Title), strings.Clone(f.Tag.Tree)
+	f.Indirect = m.Relayed || m.Wrapped || len(files) == 0 && f.Fingerprint.Files != 0 ||
+		strings.HasPrefix(strings.TrimLeft(m.Text, "\n"), "-----BEGIN PGP SIGNED MESSAGE-----\n")
 	f.Condenses = f.Tag.Version > 1 && saysCondensed(prose)
 	f.ChangeID = changeID(prose)
 	if len(files) > 0 && f.ChangeID == 0 {

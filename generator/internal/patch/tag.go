@@ -54,6 +54,9 @@ func readTag(subject string) tagReader {
 	return r
 }
 
+// Title returns a subject without its tags.
+func Title(subject string) string { return readTag(subject).Title }
+
 // isForward recognises "Fwd: [PATCH]" in any language.
 func isForward(s string) bool {
 	word, rest, _ := strings.Cut(s, ":")

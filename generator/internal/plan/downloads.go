@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -79,8 +80,8 @@ func (p *planner) threadMboxes(t *archive.Thread) []download.Mbox {
 		}
 	}
 	for v := range p.seriesIn(t) {
-		if layout.SeriesMbox && len(v.Patches) > 0 {
-			files = append(files, p.seriesMbox(v, layout))
+		if forB4 := p.Series.MisleadsB4(v); forB4 || layout.SeriesMbox && len(v.Patches) > 0 {
+			files = append(files, p.seriesMbox(v, layout, forB4))
 		}
 	}
 	return slices.DeleteFunc(files, func(file download.Mbox) bool { return len(file.Entries) == 0 })
@@ -102,14 +103,18 @@ func (p *planner) seriesIn(t *archive.Thread) iter.Seq[*series.Series] {
 	}
 }
 
-func (p *planner) seriesMbox(v *series.Series, layout route.Layout) download.Mbox {
+// seriesMbox describes a series' patches, ready to apply. If b4 is to read them, their
+// subjects are made to agree on the version and the numbers.
+func (p *planner) seriesMbox(v *series.Series, layout route.Layout, forB4 bool) download.Mbox {
 	file := download.Mbox{Path: v.Head.Folder() + route.SeriesMbox, Compression: compression(layout)}
 	for _, patch := range v.Patches {
 		if p.tooLarge(patch.Message.Copies[0]) { // the rest would not apply
 			return download.Mbox{}
 		}
 		e := p.entries(layout, patch.Message)[0]
-		e.ForGitAm = true
+		if e.ForGitAm = true; forB4 {
+			e.Tag = fmt.Sprintf("[PATCH v%d %d/%d]", v.Version, patch.Index, v.Total)
+		}
 		for _, t := range patch.Trailers {
 			e.Trailers = append(e.Trailers, t.Line)
 		}

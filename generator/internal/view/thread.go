@@ -106,7 +106,7 @@ type Apply struct {
 	Packed     bool   // its files can be saved from a browser, and not fetched
 	SeriesMbox string // for git am; empty if there is none
 	ThreadMbox string // of the whole thread
-	// B4Arguments follow "b4 am", and are empty if b4 would take the wrong mail.
+	// B4Arguments follow "b4 am".
 	B4Arguments string
 	B4Mbox      string // what to pipe to b4, if it cannot fetch that itself
 }

@@ -28,8 +28,12 @@ import (
 // a packed patch), the body becomes one part, whose commit message is UTF-8 and whose
 // diff keeps its bytes.
 func Mail(raw []byte, m *message.Message, trailers []string) []byte {
+	return rewrite(raw, m, trailers, hasPackedPatch(m))
+}
+
+func rewrite(raw []byte, m *message.Message, trailers []string, onePart bool) []byte {
 	signed, isSigned := signedText(m.Text)
-	newBody := len(trailers) > 0 || isSigned || m.Wrapped || hasPackedPatch(m)
+	newBody := onePart || len(trailers) > 0 || isSigned || m.Wrapped
 	newFrom := m.From.Address != "" && !isFrom(raw, m.From)
 
 	out := make([]byte, 0, len(raw)+256)
