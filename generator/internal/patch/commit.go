@@ -39,7 +39,7 @@ func TrailerBlock(commit string) (start, end int) {
 			if !inParagraph {
 				start, found = at, false
 			}
-			found = found || isTrailer(line)
+			found = found || IsTrailer(line)
 			end = at + len(line)
 		}
 		inParagraph = !blank
@@ -51,8 +51,8 @@ func TrailerBlock(commit string) (start, end int) {
 	return start, end
 }
 
-// isTrailer tells "Signed-off-by: ..." and "Fixes: ..." from "Note: ...".
-func isTrailer(line string) bool {
+// IsTrailer tells "Signed-off-by: ..." and "Fixes: ..." from "Note: ...".
+func IsTrailer(line string) bool {
 	name, _, _ := strings.Cut(line[:min(len(line), 12)], ":")
 	switch strings.ToLower(name) {
 	case "fixes", "link", "closes", "cc", "change-id":

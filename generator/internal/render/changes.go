@@ -11,7 +11,10 @@ import (
 )
 
 // statusNames are also the classes that colour them.
-var statusNames = [...]string{review.Unchanged: "unchanged", review.Changed: "changed", review.Added: "new", review.Dropped: "dropped"}
+var statusNames = [...]string{
+	review.Unchanged: "unchanged", review.Changed: "changed", review.Added: "new", review.Dropped: "dropped",
+	review.Rebased: "rebased", review.TagsOnly: "tags only",
+}
 
 // Changes writes the page that compares two versions of a series.
 func (r *Renderer) Changes(c view.Comparison, mail scan.Reader, write Write) error {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/highlight"
 	"github.com/threadpress/threadpress/generator/internal/patch"
@@ -16,17 +17,19 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
-// Bounds on the comments that one patch shows. The rest are in the thread.
+// Bounds on the comments that one patch shows. The rest are listed below it.
 const (
 	maxReviews  = 200 // replies read
 	maxComments = 500
 	maxAnswer   = 4000 // bytes
+	maxExcerpt  = 120
 )
 
 // A rowReview is what a message's text gets from the review of a patch.
 type rowReview struct {
-	notes      []note // in order
-	quotedFile string // for a reply, the file that it is likeliest to quote
+	notes      []note          // in order
+	unplaced   []unplacedReply // for a patch, in the thread's order
+	quotedFile string          // for a reply, the file that it is likeliest to quote
 }
 
 // A note stands between two lines of a text. In a patch it is a reply's comment,
@@ -38,17 +41,29 @@ type note struct {
 	answer string    // empty for a link back
 }
 
+// An unplacedReply says something of a patch that stands under none of its lines.
+type unplacedReply struct {
+	row     *view.Row
+	excerpt string
+}
+
 // review returns what its review adds to a row's text, or nil. Patches come before
 // their replies, and so find the comments for both.
 func (r *contentReader) review(i int, text string, files []patch.File) (*rowReview, error) {
-	if known := r.reviews[i]; known != nil || len(files) == 0 {
+	panel := r.thread.Rows[i].Panel
+	isPatch := len(files) > 0 || panel != view.None && !r.thread.Panels[panel].IsCover // its diff may be attached
+	if known := r.reviews[i]; known != nil || !isPatch {
 		return known, nil
 	}
 	own := &rowReview{}
 	r.reviews[i] = own
 	var target *review.Target
-	for _, n := range replies(r.thread, i) {
+	for read, n := range replies(r.thread, i) {
 		reply := &r.thread.Rows[n]
+		if read >= maxReviews {
+			own.unplaced = append(own.unplaced, unplacedReply{row: reply})
+			continue
+		}
 		decoded, err := r.mail.Message(reply.Copies[0].Mail)
 		if err != nil {
 			return nil, err
@@ -56,8 +71,15 @@ func (r *contentReader) review(i int, text string, files []patch.File) (*rowRevi
 		if target == nil {
 			target = review.NewTarget(text)
 		}
-		comments := target.Place(decoded.Text)
-		comments = comments[:min(len(comments), maxComments-len(own.notes))]
+		comments, missed := target.Place(decoded.Text)
+		if room := maxComments - len(own.notes); len(comments) > room {
+			comments, missed = comments[:room], review.Range{Start: comments[room].AnswerStart, End: comments[room].AnswerEnd}
+		}
+		if missed.End > 0 {
+			own.unplaced = append(own.unplaced, unplacedReply{reply, excerpt(decoded.Text[missed.Start:missed.End])})
+		} else if len(comments) == 0 {
+			own.unplaced = append(own.unplaced, unplacedReply{reply, excerpt(decoded.Text)})
+		}
 		back := &rowReview{quotedFile: quotedFile(files, comments)}
 		r.reviews[n] = back
 		for number, c := range comments {
@@ -71,10 +93,12 @@ func (r *contentReader) review(i int, text string, files []patch.File) (*rowRevi
 	return own, nil
 }
 
+func excerpt(text string) string { return strings.Clone(body.Clip(body.Summary(text), maxExcerpt)) }
+
 // replies returns the published rows below a patch, leaving out other patches and
 // what is below them.
 func replies(t *view.Thread, patch int) (found []int) {
-	for i := patch + 1; i < t.Rows[patch].End && len(found) < maxReviews; i++ {
+	for i := patch + 1; i < t.Rows[patch].End; i++ {
 		if row := &t.Rows[i]; row.Panel != view.None {
 			i = row.End - 1
 		} else if row.Published() {
@@ -112,4 +136,20 @@ func (d *draft) note(at route.Page, n note) template.HTML {
 		Open: at.Thread == "",
 		Text: d.build(func(dst []byte) []byte { return mailtext.AppendLinked(dst, n.answer, nil) }),
 	})
+}
+
+// unplaced returns the list of the replies that a patch does not show in place. On a
+// thread's page they follow anyway, so there it is folded and has no excerpts.
+func (d *draft) unplaced(at route.Page, replies []unplacedReply) template.HTML {
+	if len(replies) == 0 {
+		return ""
+	}
+	part := &view.Unplaced{Open: at.Thread == "", Replies: make([]view.UnplacedReply, len(replies))}
+	for i, r := range replies {
+		part.Replies[i] = view.UnplacedReply{Author: escape(r.row.Copies[0].Author), URL: escape(at.LinkTo(r.row.Target)), Date: escape(view.Minute(r.row.Date))}
+		if part.Open {
+			part.Replies[i].Excerpt = escape(bidi.Label(r.excerpt))
+		}
+	}
+	return d.execute("parts/unplaced", part)
 }

@@ -31,6 +31,7 @@ type content struct {
 	clipped bool
 	dropped int // attachments
 	notes   []note
+	others  []unplacedReply
 	files   []attachedFile
 }
 
@@ -114,7 +115,7 @@ func (r *contentReader) read(i int) ([]content, error) {
 		} else if reviewed, err := r.review(i, text, files); err != nil {
 			return nil, err
 		} else if reviewed != nil {
-			c.notes, options.QuotedFile = reviewed.notes, reviewed.quotedFile
+			c.notes, c.others, options.QuotedFile = reviewed.notes, reviewed.unplaced, reviewed.quotedFile
 		}
 		c.body = r.highlight(text, files, options)
 		for j, a := range decoded.Attachments {

@@ -165,6 +165,7 @@ func (w *threadWriter) mail(d *draft, at route.Page, row *view.Row, contents []c
 		Edited: c.copy.Edited, Dropped: c.dropped, Moved: row.Moved,
 		Text: c.text(d, at), Attachments: c.attachments(d, at),
 	}
+	mail.Unplaced = d.unplaced(at, c.others)
 	for _, name := range c.copy.Lists[1:] {
 		mail.OtherLists = append(mail.OtherLists, view.PartLink{Text: escape(name), URL: escape(at.Link(route.URL(name + "/")))})
 	}

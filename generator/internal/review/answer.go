@@ -38,7 +38,7 @@ func trailingNonAnswer(lines []replyLine, endsReply bool) int {
 	case isSnip(last):
 		return 1
 	case patch.IsTag(last):
-		if n > 1 && introducesNext(lines[n-2].text) && (n == 2 || lines[n-3].end < lines[n-2].start) {
+		if n > 1 && introducesNext(lines[n-2].text) && (n == 2 || lines[n-3].end < lines[n-2].start) && isFormula(lines[n-2].text) {
 			return 2 // "With that fixed:"
 		}
 		return 1
@@ -57,6 +57,18 @@ func trailingNonAnswer(lines []replyLine, endsReply bool) int {
 
 func introducesNext(text string) bool {
 	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, ",")
+}
+
+// isFormula tells "With those nits fixed:" from "Use a tab here. With that fixed:".
+func isFormula(text string) bool {
+	const mostOtherWords = 2
+	other := 0
+	for word := range words(text) {
+		if !fillers.has(word) && !courteousWords.has(word) && !formulaWords.has(word) {
+			other++
+		}
+	}
+	return other <= mostOtherWords
 }
 
 func startsAttribution(text string) bool {
@@ -103,6 +115,8 @@ var (
 	fillers = newWordSet(`a add addressed advance again all also and apart are aside awesome but can change else everything feel fixed for
 		free from gentle great guys i in is it kind look looks lot many me much nit nits now ok okay other overall patch please
 		rest review reviewing s seems series so than that the these this those to too up very warm wishes with work you your`)
+	formulaWords = newWordSet(`above added anyways as bits case changes comment comments either have if minor modulo my of on once
+		or part parts regardless resolved way well`)
 	// terseAnswers are answers of one word, which could be taken for a name.
 	terseAnswers = newWordSet(`ack again agree agreed correct ditto done drop dropped exactly fixed gotcha here indeed likewise no nope
 		ok okay redundant remove right same sure true typo unrelated unused whitespace why yeah yep yes`)

@@ -15,6 +15,8 @@ const (
 	Changed
 	Added
 	Dropped
+	Rebased  // it makes the same change, among other lines; its tags may differ too
+	TagsOnly // it differs only in its trailers or its From line
 )
 
 // A Pair is a patch in two versions of a series.
@@ -22,7 +24,7 @@ type Pair struct {
 	Old, New int // indexes of the postings; -1 where there is none
 	Status   Status
 
-	// Message and Patch say how a Changed pair's title and commit message, and
+	// Message and Patch say how a pair's title and commit message, and
 	// its diff, differ. Each is empty, or a unified diff whose lines start with
 	// ' ', '+', '-' or "@@". An "@@" line in Patch names the file and function.
 	Message, Patch string
@@ -50,10 +52,17 @@ func Compare(before, after []Posting) []Pair {
 			pairs = append(pairs, p)
 			continue
 		}
-		p.Status = Unchanged
 		p.Message, p.Patch = al.unified(&older[i].message, &newer[j].message), al.unified(&older[i].diff, &newer[j].diff)
-		if p.Message != "" || p.Patch != "" {
+		switch {
+		case p.Message != "" && !sameButForTags(&older[i].message, &newer[j].message),
+			p.Patch != "" && !sameButForContext(&older[i].diff, &newer[j].diff):
 			p.Status = Changed
+		case p.Patch != "":
+			p.Status = Rebased
+		case p.Message != "":
+			p.Status = TagsOnly
+		default:
+			p.Status = Unchanged
 		}
 		pairs = append(pairs, p)
 		droppedFrom(i + 1)

@@ -76,7 +76,7 @@ func TestCompareText(t *testing.T) {
 		"rebased":         {edits: []string{"-40,3 +43,7", "-90,3 +93,7", "1111111..", "3333333..", "| 9 ", "|  9 ", "2.47.0", "2.48.1"}},
 		"with a note":     {edits: []string{"\n---\n", "\n---\nv2: no change\n\n"}},
 		"without its ---": {edits: []string{"\n---\n", "\n\n"}},
-		"reworded": {
+		"acked": {
 			edits:   []string{"Ada <ada@example.org>\n", "Ada <ada@example.org>\nAcked-by: Bo\n"},
 			message: "@@ Commit message\n \n Fixes: 0123456789ab (\"kiln: add a ramp\")\n Signed-off-by: Ada <ada@example.org>\n+Acked-by: Bo\n",
 		},
@@ -94,6 +94,9 @@ func TestCompareText(t *testing.T) {
 		want := Pair{Message: c.message, Patch: c.patch}
 		if c.message+c.patch != "" {
 			want.Status = Changed
+		}
+		if name == "acked" {
+			want.Status = TagsOnly
 		}
 		got := Compare([]Posting{{"Wait", rampPatch}}, []Posting{{"Wait", strings.NewReplacer(c.edits...).Replace(rampPatch)}})
 		if !slices.Equal(got, []Pair{want}) {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,25 +12,25 @@ import (
 const shortQuote = 12
 
 var (
-	tagWords      = newWordSet(`fixes sob signed signoff tag tags stable cc link closes`)
-	pointingWords = newWordSet(`here line lines hunk nit typo`)
-	verdictWords  = newWordSet(`applied applying queued merged picked lgtm otherwise overall ping`)
+	tagWords     = newWordSet(`fixes sob signed signoff tag tags stable cc link closes`)
+	objections   = newWordSet(`but however though although except nit should`)
+	verdictWords = newWordSet(`applied applying queued merged picked lgtm otherwise overall ping`)
 )
 
-// isLocal reports whether an answer is about the lines at s, not the patch as a
-// whole. People write general remarks where the commit message or the diff ends,
-// so there it takes a trimmed quote, or words that point at the lines.
+// isLocal reports whether an answer belongs under the lines at s. Any answer to the
+// diff does. People write general remarks where the commit message ends, so there
+// it takes a trimmed quote, or words that point at the lines.
 func (t *Target) isLocal(s quotedRange, answer string, afterCut bool) bool {
 	start, at := t.textEnd(s.Start+1), t.textEnd(s.End)
 	trimmed := s.Start > 0 && !s.resumes && t.lineCount(s.Range) <= shortQuote
 	opening, _, _ := strings.Cut(answer[:min(len(answer), 400)], "\n\n")
 	switch {
-	case at > t.diffEnd:
+	case at > t.diffEnd && t.diff == t.diffEnd:
 		return false
 	case afterCut:
 		return t.isNamedIn(answer, at)
 	case at > t.diff:
-		return at < t.diffEnd || trimmed && start > t.diff || pointingWords.hasAny(opening) || t.isNamedIn(opening, at)
+		return at < t.diffEnd || !isReminder(answer)
 	case at > t.diffstat:
 		return false
 	case at > t.messageEnd:
@@ -39,6 +40,11 @@ func (t *Target) isLocal(s quotedRange, answer string, afterCut bool) bool {
 	}
 	return true
 }
+
+// reminder matches the ways to ask whether anyone has looked at a patch.
+var reminder = regexp.MustCompile(`(?i)\bping\b|\bany (\w+ )?(comments?|feedback|updates?|thoughts|news)\b`)
+
+func isReminder(answer string) bool { return len(answer) < 400 && reminder.MatchString(answer) }
 
 // isNamedIn reports whether text uses an identifier from the changed lines just
 // before an offset in the patch.
@@ -62,8 +68,11 @@ func (t *Target) isNamedIn(text string, at int) bool {
 }
 
 // isVerdict reports whether the last answer of a reply opens by approving of or
-// taking the whole patch.
+// taking the whole patch, and goes on to no question or objection.
 func isVerdict(answer []replyLine) bool {
+	if slices.ContainsFunc(answer, func(line replyLine) bool { return strings.HasSuffix(line.text, "?") || objections.hasAny(line.text) }) {
+		return false
+	}
 	for len(answer) > 1 && isCourtesy(answer[0].text) && !verdictWords.hasAny(answer[0].text) {
 		answer = answer[1:]
 	}

@@ -119,19 +119,22 @@ func (l *locator) choose(piece []byte, cursor int) (start int, ok bool) {
 	return start, count == 1 && l.budget > 0
 }
 
-// count returns the first place of piece from an offset on, and whether there
-// are 0, 1 or (at least) 2.
-func (l *locator) count(piece []byte, from int) (first, count int) {
-	for at := l.index(piece, from); at >= 0; at = l.index(piece, at+1) {
-		if !l.isTrustworthy(at, len(piece)) {
-			continue
+// count returns a place of piece from an offset on, and whether there are 0, 1 or
+// more. Where it stands as whole lines, parts of lines do not
+// count, so that a function's definition is not taken for its declaration.
+func (l *locator) count(piece []byte, from int) (start, count int) {
+	part, parts := 0, 0
+	for at := l.index(piece, from); at >= 0 && count < 2; at = l.index(piece, at+1) {
+		if l.atLineEdge(at) && l.atLineEdge(at+len(piece)) {
+			start, count = at, count+1
+		} else if len(piece) >= minPartial {
+			part, parts = at, parts+1
 		}
-		if count++; count > 1 {
-			break
-		}
-		first = at
 	}
-	return first, count
+	if count == 0 {
+		return part, parts
+	}
+	return start, count
 }
 
 // isTrustworthy reports whether size bytes at start are whole lines or a long enough part.

@@ -17,6 +17,7 @@ type outline struct {
 type listing struct {
 	lines    []string // without line ends
 	headings []heading
+	hunks    []Range // of a diff: the lines of each, less its "@@"
 }
 
 // A heading names the lines of a listing from first on.
@@ -42,7 +43,7 @@ func listMessage(title, commit string) listing {
 	for line := range strings.Lines(commit) {
 		lines = append(lines, strings.TrimRight(line, " \t\r\n"))
 	}
-	return listing{lines, []heading{{name: "Commit message"}}}
+	return listing{lines: lines, headings: []heading{{name: "Commit message"}}}
 }
 
 // listDiff lists a diff without what changes at every rebase.
@@ -66,12 +67,14 @@ func listDiff(text string, files []patch.File) listing {
 		for _, h := range f.Hunks {
 			l.headings = append(l.headings, heading{len(l.lines), f.Path(), h.Section})
 			l.lines = append(l.lines, strings.TrimSpace("@@ "+h.Section))
+			first := len(l.lines)
 			for line := range strings.Lines(text[h.Body:h.End]) {
 				if line == "\n" {
 					line = " " // a mailer took the space off an empty context line
 				}
 				l.lines = append(l.lines, strings.TrimSuffix(line, "\n"))
 			}
+			l.hunks = append(l.hunks, Range{first, len(l.lines)})
 		}
 	}
 	return l

@@ -14,15 +14,18 @@ type placer struct {
 	locator
 	reply string
 	lines []replyLine
+	// carriedOn says that the last exchange had no answer: its unquoted lines were the rest of a wrapped quote.
+	carriedOn bool
 }
 
 var placers = sync.Pool{New: func() any { return new(placer) }}
 
 // Place returns the answers that a reply gives beneath quoted lines of the
 // patch, in the reply's order. In a deeper reply, an answer to an earlier answer
-// goes under the same lines. Quotes that cannot be placed for certain are left
-// out, and so are tags, thanks and remarks on the patch as a whole.
-func (t *Target) Place(replyText string) []Comment {
+// goes under the same lines. Tags, thanks and approval of the whole patch are left
+// out. So is an answer whose quote cannot be placed for certain: missed is the
+// first of those, in the reply, or empty.
+func (t *Target) Place(replyText string) (comments []Comment, missed Range) {
 	p := placers.Get().(*placer)
 	defer placers.Put(p)
 	p.Target, p.cursor, p.budget, p.reply = t, 0, searchBudget, replyText
@@ -33,7 +36,6 @@ func (t *Target) Place(replyText string) []Comment {
 	for len(lines) > 0 && lines[len(lines)-1].depth > 0 {
 		lines = lines[:len(lines)-1]
 	}
-	var comments []Comment
 	for i := runEnd(lines, 0, false); i < len(lines); {
 		quoteEnd := runEnd(lines, i, true)
 		answerEnd := runEnd(lines, quoteEnd, false)
@@ -44,10 +46,12 @@ func (t *Target) Place(replyText string) []Comment {
 		t.once.Do(t.prepare)
 		if c, ok := p.comment(lines[i:answerEnd], quoteEnd-i, last); ok {
 			comments = append(comments, c)
+		} else if answer := trimAnswer(lines[quoteEnd:answerEnd], last); missed.End == 0 && len(answer) > 0 && !p.carriedOn && !isVerdict(answer) {
+			missed = Range{answer[0].start, answer[len(answer)-1].end}
 		}
 		i = answerEnd
 	}
-	return comments
+	return comments, missed
 }
 
 // runEnd returns the end of the run of quoted, or unquoted, lines from i on.
@@ -62,13 +66,19 @@ func runEnd(lines []replyLine, i int, quoted bool) int {
 func (p *placer) comment(lines []replyLine, split int, endsReply bool) (Comment, bool) {
 	first, end, s, ok := p.findPatchQuote(lines, split)
 	if !ok {
+		first, end, s, ok = p.findWrappedQuote(lines, split)
+	}
+	if p.carriedOn = false; !ok {
 		return Comment{}, false
 	}
 	answer := trimAnswer(lines[max(split, end):], endsReply)
-	if len(answer) == 0 {
+	if p.carriedOn = len(answer) == 0; p.carriedOn {
 		return Comment{}, false
 	}
 	c := Comment{p.textEnd(s.End), lines[first].start, lines[end-1].end, answer[0].start, answer[len(answer)-1].end}
+	if p.diff < p.diffEnd { // git's signature may be quoted too
+		c.At = min(c.At, p.diffEnd)
+	}
 
 	// In a deeper reply, the first answer shows what the discussion is about.
 	opening, last := answer, endsReply
@@ -112,6 +122,23 @@ func (p *placer) findPatchQuote(lines []replyLine, split int) (first, end int, s
 		depth = max(depth-own, 1)
 	}
 	return first, end, s, ok
+}
+
+// findWrappedQuote takes the last passage of lines[:split] whatever its depths. Outlook
+// wraps "kiln->probe" before the ">", which then looks like one more quote mark.
+func (p *placer) findWrappedQuote(lines []replyLine, split int) (first, end int, s quotedRange, ok bool) {
+	for first = split; first > 0 && !isSnip(lines[first-1].text); {
+		first--
+	}
+	if first == split || deepest(lines[first:split]) == lines[split-1].depth {
+		return 0, 0, s, false
+	}
+	if s, ok = p.locate(lines[first:split]); !ok || s.End-s.Start < 2*minPartial {
+		return 0, 0, s, false
+	}
+	end = split + p.extend(&s, lines[split:])
+	p.cursor = s.End
+	return first, end, s, true
 }
 
 func deepest(lines []replyLine) (depth int) {

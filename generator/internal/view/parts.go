@@ -78,6 +78,7 @@ type Mail struct {
 	Panel             HTML
 	Text              HTML
 	Attachments       []Attachment
+	Unplaced          HTML // the replies to a patch that are no comment in it
 }
 
 // Addresses are a header field's mailboxes, with commas between them. If there
@@ -102,6 +103,15 @@ type Comment struct {
 	Open                  bool
 	Text                  HTML
 }
+
+// Unplaced is the data of unplaced.html.
+type Unplaced struct {
+	Open    bool
+	Replies []UnplacedReply
+}
+
+// An UnplacedReply is a reply to a patch, all or part of which stands under none of its lines.
+type UnplacedReply struct{ Author, URL, Date, Excerpt HTML }
 
 // PanelPart is the data of panel.html.
 type PanelPart struct {
