@@ -136,15 +136,18 @@ func (p *planner) patch(patch *series.Patch, mostTags int) view.Patch {
 
 // versionName tells a version from the others of its chain.
 func (p *planner) versionName(v *series.Series) string {
-	resent := v.Previous != nil && v.Previous.Version == v.Version && isRFC(v.Previous) == isRFC(v)
 	name := "v" + strconv.Itoa(v.Version)
 	if isRFC(v) {
 		name = "RFC " + name
 	}
-	if resent {
-		return p.Words.T("{1} again", name)
+	if v.Repeat == series.NoRepeat {
+		return name
 	}
-	return name
+	sent := view.Minute(v.Head.Date)
+	if v.Repeat == series.RepeatByDay {
+		sent, _, _ = strings.Cut(sent, " ")
+	}
+	return p.Words.T("{1}, resent {2}", name, sent)
 }
 
 func isRFC(v *series.Series) bool {

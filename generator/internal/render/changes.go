@@ -35,7 +35,10 @@ func (r *Renderer) Changes(c view.Comparison, mail scan.Reader, write Write) err
 	}
 	page := view.ChangesPage{Old: c.Page.Old, New: c.Page.New, Incomplete: c.Page.Incomplete, TooLarge: c.Page.TooLarge}
 	page.Meta = c.Page.Meta
-	spelled := [...]string{review.Unchanged: r.words.T("unchanged"), review.Changed: r.words.T("changed"), review.Added: r.words.T("new"), review.Dropped: r.words.T("dropped")}
+	spelled := [...]string{
+		review.Unchanged: r.words.T("unchanged"), review.Changed: r.words.T("changed"), review.Added: r.words.T("new"),
+		review.Dropped: r.words.T("dropped"), review.Rebased: r.words.T("rebased"), review.TagsOnly: r.words.T("tags only"),
+	}
 	for _, found := range review.Compare(before, after) {
 		pair := view.Pair{Status: statusNames[found.Status], StatusName: spelled[found.Status], Message: diff(found.Message, false), Patch: diff(found.Patch, true)}
 		if found.Old >= 0 {

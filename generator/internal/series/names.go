@@ -15,9 +15,6 @@ const (
 	RepeatByClock               // and so has an earlier repeat on the same day, in UTC
 )
 
-// IsRFC reports whether the series only asks for comments.
-func (s *Series) IsRFC() bool { return factsOf(s.Head).Tag.RFC }
-
 // nameVersions settles the number of each version, and notes those that repeat one.
 func (set *Set) nameVersions() {
 	type name struct {
@@ -33,7 +30,7 @@ func (set *Set) nameVersions() {
 		takeVersionsFromTitles(first)
 		clear(lastRepeat)
 		for s := first; s != nil; s = s.Next {
-			key, today := name{s.Version, s.IsRFC()}, s.Head.Date/day
+			key, today := name{s.Version, factsOf(s.Head).Tag.RFC}, s.Head.Date/day
 			switch last, repeats := lastRepeat[key]; {
 			case !repeats:
 				today = notRepeated
