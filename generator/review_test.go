@@ -8,7 +8,8 @@ import (
 	"testing"
 )
 
-// TestReviewOnThePages follows an invented series through a rejection and two resends.
+// TestReviewOnThePages follows an invented series through a rejection, two resends,
+// and one patch sent again alone.
 func TestReviewOnThePages(t *testing.T) {
 	w := newWorkshop(t)
 	w.commitBase()
@@ -21,6 +22,7 @@ func TestReviewOnThePages(t *testing.T) {
 	mails[2] = strings.Replace(mails[2], "Signed-off-by", "Acked-by: Ines Reyes <ines@example.org>\nSigned-off-by", 1)
 	w.sendUnder("b", mails)
 	w.sendUnder("c", mails)
+	w.send("d@example.org", "", strings.Replace(mails[2], "[PATCH 2/3]", "[PATCH v2]", 1))
 	site := w.publish("/")
 
 	for folder, patterns := range map[string][]string{
@@ -30,6 +32,9 @@ func TestReviewOnThePages(t *testing.T) {
 			`1 reply not shown in the patch</summary><ul><li><a href="[^"]*reply-5@example.org/">Tobin Varga</a>.* Ramps belong in &lt;hardware`,
 			`>v1, resent 2017-04-10<`, `>v1, resent 2017-04-10 10:11<`,
 		},
+		"c-1@example.org":         {`Part of this series was sent again. <a href="[^"]*d@example.org/">v2<`},
+		"c-2@example.org":         {`Superseded. The latest version is <a href="[^"]*d@example.org/">v2<`},
+		"d@example.org/changes":   {`(?s)(>unchanged</span>.*){3}`},
 		"b-0@example.org/changes": {`>rebased</span> <a href="#p0">`, `>tags only</span> <a href="#p1">`, `>unchanged</span> Add a logo`},
 	} {
 		page, err := os.ReadFile(filepath.Join(site, "all", folder, "index.html"))

@@ -43,6 +43,7 @@ func (p *threadPanels) of(patch *series.Patch) view.Panel {
 		p.bySeries[v] = new(p.seriesPanel(v))
 	}
 	panel := *p.bySeries[v]
+	panel.Kept = v.Next != nil && !patch.Superseded()
 	panel.Patch, panel.IsCover, panel.IsHead = p.patch(patch, math.MaxInt), patch == v.Cover, patch.Message == v.Head
 	if !panel.IsHead && !p.threadLayout.MessagePages { // only its first line is ever shown
 		panel.Versions, panel.Missing, panel.Apply = nil, nil, view.Apply{}

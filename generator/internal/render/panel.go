@@ -16,6 +16,7 @@ func (w *threadWriter) panel(d *draft, at route.Page, p *view.Panel, whole bool)
 	}
 	if p.Latest.Name != "" {
 		part.Latest = view.PartLink{Text: escape(p.Latest.Name), URL: escape(at.LinkTo(p.Latest.Head))}
+		part.Kept = p.Kept
 	}
 	if !whole {
 		part.Versions, part.Head = []view.PartLink{{Text: escape(p.Version)}}, escape(at.LinkTo(p.Head))

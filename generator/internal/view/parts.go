@@ -119,6 +119,7 @@ type PanelPart struct {
 	IsCover             bool
 	Index, Total, Count int
 	Latest              PartLink
+	Kept                bool // Latest still has it
 	Missing             []int
 	MoreMissing         bool
 	Versions            []PartLink

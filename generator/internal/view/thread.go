@@ -65,7 +65,8 @@ type Panel struct {
 	MoreMissing  bool
 	Version      string
 	Versions     []Version // those near this one, and the latest
-	Latest       Version   // zero unless this one is superseded
+	Latest       Version   // zero unless there is a later one
+	Kept         bool      // the latest version still has this patch or, of a cover letter, some of its patches
 	Previous     string    // the name of the version before, if any
 	// Listed has the cover letter, unless that is the patch at hand, and the
 	// patches near it. It is empty for a patch that stands alone.
