@@ -30,7 +30,7 @@ func TestReviewOnThePages(t *testing.T) {
 			`class="tg nack"[^>]*>Nacked-by: Tobin Varga<`,
 			`<details class=c [^>]*><summary>Ines Reyes</summary><div>This breaks every glaze\.`,
 			`1 reply not shown in the patch</summary><ul><li><a href="[^"]*reply-5@example.org/">Tobin Varga</a>.* Ramps belong in &lt;hardware`,
-			`>v1, resent 2017-04-10<`, `>v1, resent 2017-04-10 10:11<`,
+			`>v1 \(resent 2017-04-10\)<`, `>v1 \(resent 2017-04-10 10:11\)<`,
 		},
 		"c-1@example.org":         {`Part of this series was sent again. <a href="[^"]*d@example.org/">v2<`},
 		"c-2@example.org":         {`Superseded. The latest version is <a href="[^"]*d@example.org/">v2<`},

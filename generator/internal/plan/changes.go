@@ -62,7 +62,7 @@ func tooLarge(v *series.Series) bool {
 func (p *planner) postings(at route.Page, v *series.Series) []view.Posting {
 	postings := make([]view.Posting, len(v.Patches))
 	for i, patch := range v.Patches {
-		text := p.versionName(v) + " " + strconv.Itoa(patch.Index) + "/" + strconv.Itoa(v.Total)
+		text := "v" + strconv.Itoa(v.Version) + " " + strconv.Itoa(patch.Index) + "/" + strconv.Itoa(v.Total)
 		postings[i] = view.Posting{
 			Mail: p.Archive.Ref(patch.Message.Copies[0]), Title: p.patchTitle(patch),
 			Link: view.Link{Text: text, URL: at.LinkTo(p.target(patch.Message))},

@@ -148,7 +148,7 @@ func (p *planner) versionName(v *series.Series) string {
 	if v.Repeat == series.RepeatByDay {
 		sent, _, _ = strings.Cut(sent, " ")
 	}
-	return p.Words.T("{1}, resent {2}", name, sent)
+	return p.Words.T("{1} (resent {2})", name, sent)
 }
 
 func isRFC(v *series.Series) bool {

@@ -105,6 +105,8 @@ func TestChainsLeadToTheLatest(t *testing.T) {
 		{"one half, by another, and then the other half", "v1 a0: a1 a2 a3 a4; v2 b0: b1 b2 <a0; v3 c0: c1 c2 <b0", slices.Concat(
 			posted("a", "PATCH", title, "heat", "cool", "vent", "door"), allBy("ilse", posted("b", "PATCH v2", title, "heat", "cool")),
 			posted("c", "PATCH v3", title, "vent", "door"))},
+		{"taken over and retitled", "v7 a0: a1 a2 a3 a4; v8 b0: b1 b2 b3 b4 <a0", slices.Concat(
+			posted("a", "PATCH v7", title, "heat", "cool", "vent", "door"), allBy("ilse", posted("b", "PATCH v8", "Ramps by cone", "heat", "cone", "lid", "fan")))},
 		{"counted anew", "v9 a0: a1 a2; v2 b0: b1 b2 <a0", slices.Concat(posted("a", "PATCH v9", title, "heat", "cool"), restart)},
 	}
 	runCases(t, cases)

@@ -74,6 +74,8 @@ func linkConfidence(old, new *profile, cited bool) confidence {
 			g = sure
 		} else if (cited || step > 0 && (old.rfc || !new.rfc)) && e.isLikely() {
 			g = likely
+		} else if step == 1 && old.version > 1 && e.isNextInCount(old.Cover != nil && new.Cover != nil) {
+			g = likelyWithGap
 		}
 	case step < 0 && new.head.Tag.Versioned && e.tree && new.Cover != nil && e.isRestart():
 		g = likelyWithGap
@@ -121,6 +123,13 @@ func (e evidence) isRepost(resend bool) bool {
 		return e.lines >= 30 || e.files && (resend || e.cited || e.patches > 50 && e.age < 7*day)
 	}
 	return e.lines >= 50 && (e.patches > 50 || e.cited && e.tree) || e.lines >= 75 && e.words >= 50 && e.age < 30*day
+}
+
+// isNextInCount reports whether a v8 that was retitled and reworked, or taken over,
+// follows a v7. Few series have that number at one time, so less else is needed.
+// A lone patch is often a spin-off, so without two cover letters it takes more.
+func (e evidence) isNextInCount(covers bool) bool {
+	return e.files && e.age < 60*day && e.patches > 0 && (covers && (e.lines > 0 || e.words >= 20) || e.words >= 50)
 }
 
 // isRestart reports whether a lower version is the same work, which was taken up

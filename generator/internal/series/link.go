@@ -41,6 +41,9 @@ func (set *Set) link(a *archive.Archive) {
 		p := newProfile(s, order)
 		if host := index.hostOf(p); host != nil {
 			s.Next, index.bySeries[s] = host, p
+			if s.Version == host.Version {
+				s.Repeat = RepeatByClock
+			}
 			continue
 		}
 		if s.Previous == nil {
