@@ -35,6 +35,7 @@ func TestReviewOnThePages(t *testing.T) {
 		"c-1@example.org":         {`Part of this series was sent again. <a href="[^"]*d@example.org/">v2<`},
 		"c-2@example.org":         {`Superseded. The latest version is <a href="[^"]*d@example.org/">v2<`},
 		"d@example.org/changes":   {`(?s)(>unchanged</span>.*){3}`},
+		"../kiln/series":          {`d@example.org/">Slower ramps</a>`},
 		"b-0@example.org/changes": {`>rebased</span> <a href="#p0">`, `>tags only</span> <a href="#p1">`, `>unchanged</span> Add a logo`},
 	} {
 		page, err := os.ReadFile(filepath.Join(site, "all", folder, "index.html"))

@@ -37,7 +37,7 @@ func (p *planner) seriesRows(at route.Page, listed []*series.Series) []view.Seri
 	rows := make([]view.SeriesRow, len(listed))
 	for i, v := range listed {
 		row := view.SeriesRow{
-			URL: at.LinkTo(p.target(v.Head)), Title: p.patchTitle(p.Series.Of(v.Head)), Version: p.versionName(v), Author: p.authorOf(v.Head.Copies[0]),
+			URL: at.LinkTo(p.target(v.Head)), Title: p.patchTitle(v.Namesake), Version: p.versionName(v), Author: p.authorOf(v.Head.Copies[0]),
 			Patches: len(v.Patches), Total: v.Total, Date: view.Minute(v.Head.Date),
 		}
 		for _, patch := range v.Patches {

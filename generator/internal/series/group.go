@@ -124,7 +124,7 @@ func (d *partialSeries) finish() *Series {
 	slices.SortFunc(d.members, byIndex)
 	head, last := d.members[0], d.members[len(d.members)-1]
 	s := &Series{
-		Head: head.Message, Patches: d.members, Title: head.tag().Title,
+		Head: head.Message, Patches: d.members, Title: head.tag().Title, Namesake: head,
 		Version: d.version, Total: max(d.total, last.Index), // "6/5" is an afterthought
 	}
 	if head.Index == 0 {

@@ -44,7 +44,8 @@ func (s *Series) keepRest(base *Series) {
 		}
 	}
 	slices.SortFunc(s.Patches, byIndex)
-	s.Title, s.Total, s.Version = base.Title, base.Total, max(s.Version, base.Version)
+	s.Title, s.Namesake = base.Title, base.Namesake
+	s.Total, s.Version = base.Total, max(s.Version, base.Version)
 	join(base, s)
 }
 

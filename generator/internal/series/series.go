@@ -59,6 +59,7 @@ type Series struct {
 	// rest are those of the version before, and their Series says so.
 	Patches        []*Patch
 	Title          string
+	Namesake       *Patch // the mail that gave the title: Head or, for a reroll, that of the whole version before
 	Version, Total int
 	// Previous and Next make a chain with no forks or loops. Stale copies of patches
 	// that were sent by mistake with a series are in no chain, but have it as Next.
