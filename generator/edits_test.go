@@ -173,12 +173,12 @@ func TestAnonymousAuthorsIDs(t *testing.T) {
 	}
 	hash := fmt.Sprintf("%x", route.Hash(id))
 	alias := hash + "@anonymous.invalid"
-	contains(t, "the patch's page", f.read("id/"+hash+"/"), "From:<dd>Anonymous<dt>", "--in-reply-to="+alias, "--to=kiln@lists.example.org", anchorOf(id))
+	contains(t, "the patch's page", f.read("id/"+hash+"/"), "From:<dd>Anonymous<dt>", "--to=kiln@lists.example.org", anchorOf(id))
 	contains(t, "the reply", f.read("all/r@example.org/raw"), "In-Reply-To: <"+alias+">")
 	contains(t, "the series", f.read("id/"+hash+"/series.mbox.gz"), "Signed-off-by: Anonymous <hidden@anonymous.invalid>\nAcked-by: Tobin")
 	contains(t, "the messages", fmt.Sprint(f.messages()), "id:"+alias, "trailers:[Reviewed-by: Anonymous <hidden@anonymous.invalid>]")
 
-	// The alias serves for a reply, and for a removal.
+	// The alias serves as a parent, and for a removal.
 	f.put("kiln.mbox", readTree(t, f.dir)["kiln.mbox"]+mboxOf(post{id: "late", parent: alias, hour: 5, subject: "Late"}))
 	f.Remove = []string{alias}
 	f.build()

@@ -76,14 +76,15 @@ func TestReplyIsText(t *testing.T) {
 	page := f.read(f.messages()[0]["url"].(string))
 	out, err := exec.CommandContext(t.Context(), testenv.Need(t, "sh"), "-c", `git() { printf '%s\n' "$@"; }; `+textsOf(t, page, "cmd")[0]).Output()
 	must(t, err)
-	want := "send-email\n--in-reply-to=" + id + "\n--to=mira@example.org\n--cc=kiln@lists.example.org\n--cc=o'neil+x@example.org\n--cc=r@example.org\n/path/to/YOUR_REPLY\n"
+	want := "send-email\n--in-reply-to=" + id + "\n--to=r@example.org\n--cc=kiln@lists.example.org\n--cc=o'neil+x@example.org\n--cc=MIRA@example.org\n" +
+		"--subject=Re: a&Bcc=x@example.org+%0A\n--force\n/path/to/YOUR_REPLY\n"
 	if string(out) != want {
 		t.Errorf("git got\n%s\nwant\n%s", out, want)
 	}
 	mailto, err := url.Parse(linksOf(t, page)["mailto: link"])
 	must(t, err)
-	wantQuery := url.Values{"In-Reply-To": {"<" + id + ">"}, "Cc": {"kiln@lists.example.org,o'neil+x@example.org,r@example.org"}, "Subject": {"Re: a&Bcc=x@example.org+%0A"}}
-	if mailto.Opaque != "mira@example.org" || mailto.Query().Encode() != wantQuery.Encode() {
+	wantQuery := url.Values{"In-Reply-To": {"<" + id + ">"}, "Cc": {"kiln@lists.example.org,o'neil+x@example.org,MIRA@example.org"}, "Subject": {"Re: a&Bcc=x@example.org+%0A"}}
+	if mailto.Opaque != "r@example.org" || mailto.Query().Encode() != wantQuery.Encode() {
 		t.Errorf("the link is %s", mailto)
 	}
 }

@@ -31,10 +31,10 @@ func (f File) Write(mail scan.Reader, write func(path string, data []byte) error
 		if err != nil {
 			return err
 		}
-		if f.FullText {
+		if f.FullText && strings.TrimSpace(decoded.Text) != "" {
 			feed.Entries[i].FullText = withControlsShown(body.Clip(decoded.Text, maxFullText))
 		} else {
-			feed.Entries[i].Summary = bidi.Label(body.Summary(decoded.Text))
+			feed.Entries[i].Summary = bidi.Label(summary(decoded, feed.Entries[i].Title))
 		}
 	}
 	data := feed.Append(make([]byte, 0, 1024*(1+len(f.Mails))))

@@ -34,7 +34,7 @@ func prefixesOf(subject string) iter.Seq[subjectPrefix] {
 				}
 			} else {
 				var mark string
-				if mark, rest = cutMark(subject); mark == "" || strings.ContainsAny(mark, " [") {
+				if mark, rest = cutMark(subject); mark == "" || strings.ContainsAny(mark, " [") && !replyMarks[mark] {
 					return
 				}
 				prefix.isReply = replyMarks[mark]

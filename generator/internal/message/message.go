@@ -46,6 +46,7 @@ type Message struct {
 	ID, Subject     string
 	From            Address // the real author, if a list rewrote the field
 	To, Cc, ReplyTo []Address
+	FollowupTo      []Address // Mail-Followup-To: everyone that the author wants a public reply to reach
 
 	// Date is in the sender's zone. Arrival stands in for one that is missing,
 	// before 1971 or over a day later than it. It is zero if neither is usable.

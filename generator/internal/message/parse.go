@@ -58,7 +58,7 @@ func Parse(raw []byte, o Options) *Message {
 
 	// The header comes second, since its raw 8-bit text is in the body's charset.
 	p.readEnvelope(m, &e)
-	m.ReplyTo = p.addresses(e.fields[header.ReplyTo])
+	m.ReplyTo, m.FollowupTo = p.addresses(e.fields[header.ReplyTo]), p.addresses(e.fields[header.FollowupTo])
 	m.ListAddress = listAddress(&e)
 	author := p.author(m, &e)
 	m.From, m.Relayed = author, author != m.From

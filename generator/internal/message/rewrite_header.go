@@ -38,7 +38,7 @@ func (w *rewriter) fields(raw []byte, e *entity, isMessage, isDropped bool, id s
 			if newAuthor == nil {
 				out = w.appendMailboxes(out, f)
 			}
-		case header.To, header.Cc, header.ReplyTo:
+		case header.To, header.Cc, header.ReplyTo, header.FollowupTo:
 			out = w.appendMailboxes(out, f)
 		case header.InReplyTo: // old mailers put the parent's author in brackets too
 			out = w.appendIDs(out, f, references[max(0, len(references)-1):])

@@ -10,6 +10,8 @@ var replyMarks = map[string]bool{
 	"re": true, "aw": true, "antw": true, "antwort": true, "sv": true, "vs": true, "odp": true, "res": true,
 	"rif": true, "ynt": true, "vá": true, "ré": true, "réf.": true, "απ": true, "σχετ": true, "отв": true, "ответ": true,
 	"回复": true, "回覆": true, "答复": true, "答覆": true, "返信": true, "회신": true, "답장": true, "תשובה": true,
+	"השב": true, "رد": true, "پاسخ": true, "відп": true, "відповідь": true, "отг": true, "ตอบ": true, "ตอบกลับ": true,
+	"उत्तर": true, "trả lời": true, "svar": true, "antwoord": true, "válasz": true, "odpověď": true, "odpowiedź": true,
 }
 
 // TrimReply returns subject without the reply marks that start it, and without any

@@ -29,7 +29,7 @@ func classify(name []byte) fieldClass {
 	case "dkim-signature", "x-developer-signature":
 		return signature
 	case "mime-version", "content-language", "content-location",
-		"sender", "mail-followup-to", "mail-reply-to", "newsgroups", "followup-to", "archived-at",
+		"sender", "mail-reply-to", "newsgroups", "followup-to", "archived-at",
 		"x-developer-key", "x-change-id", "x-patchwork-hint":
 		return essential
 	case "delivered-to", "x-delivered-to", "x-original-to", "x-original-delivered-to", "envelope-to", "x-envelope-to",

@@ -109,7 +109,7 @@ func ParseEdited(edited []byte, fallback string, arrival time.Time) *message.Mes
 		}
 	}
 	clean(&m.From)
-	for _, list := range [][]message.Address{m.To, m.Cc, m.ReplyTo} {
+	for _, list := range [][]message.Address{m.To, m.Cc, m.ReplyTo, m.FollowupTo} {
 		for i := range list {
 			clean(&list[i])
 		}

@@ -113,7 +113,7 @@ func (g *Gate) Hide(m *message.Message, isKnownID func(id string) bool) {
 		}
 	}
 	g.hideSender(&m.From)
-	for _, list := range [][]message.Address{m.To, m.Cc, m.ReplyTo} {
+	for _, list := range [][]message.Address{m.To, m.Cc, m.ReplyTo, m.FollowupTo} {
 		for i := range list {
 			g.hideMailbox(&list[i])
 		}

@@ -49,7 +49,7 @@ func (g *Gate) Heads(m *message.Message, note func(Head)) {
 	noting.note = note
 	scratch := *m
 	scratch.To, scratch.Cc, scratch.ReplyTo = slices.Clone(m.To), slices.Clone(m.Cc), slices.Clone(m.ReplyTo)
-	scratch.Attachments, scratch.Problems = slices.Clone(m.Attachments), nil
+	scratch.FollowupTo, scratch.Attachments, scratch.Problems = slices.Clone(m.FollowupTo), slices.Clone(m.Attachments), nil
 	noting.Hide(&scratch, nil)
 }
 

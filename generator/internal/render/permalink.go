@@ -57,7 +57,7 @@ func (w *threadWriter) messagePage(d *draft, at route.Page, i int, contents []co
 		Overview: d.build(func(dst []byte) []byte { return w.overview.append(dst, at, rowsAround(t, i), i) }),
 	}
 	if reply != nil {
-		page.OnlyAuthor = reply.onlyAuthor
+		page.OnlyAuthor, page.NoID = reply.onlyAuthor, reply.id == ""
 		page.CanReply, page.Command, page.Mailto = true, d.text(reply.command()), d.execute("parts/mailto", escape(reply.mailto()))
 	}
 	return page

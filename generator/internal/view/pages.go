@@ -52,6 +52,7 @@ type MessagePage struct {
 	Anchor, Subject, Message, Steps, Links, Overview template.HTML
 	CanReply                                         bool
 	OnlyAuthor                                       bool // a reply does not reach the list, whose address is unknown
+	NoID                                             bool // the mail's own ID is unknown or withheld, so a reply cannot name it
 	Command, Mailto                                  template.HTML
 }
 

@@ -11,6 +11,7 @@ const (
 	To
 	Cc
 	ReplyTo
+	FollowupTo // Mail-Followup-To
 	Subject
 	Date
 	MessageID
@@ -66,6 +67,8 @@ func KindOf(name []byte) Kind {
 		return Cc
 	case "reply-to":
 		return ReplyTo
+	case "mail-followup-to":
+		return FollowupTo
 	case "subject":
 		return Subject
 	case "date":
