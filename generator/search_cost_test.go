@@ -110,7 +110,7 @@ func searchCost(browser *rod.Browser, site, query string) (first, all fetchCost,
 		}
 		if all.rounds >= 2 {
 			status = page.MustElement("#search-status").MustText()
-			done := !strings.HasSuffix(status, "…")
+			done := status != "" && !strings.HasSuffix(status, "…")
 			if first.rounds == 0 && (done || page.MustHas(".hit")) {
 				first = all
 			}

@@ -134,6 +134,8 @@ func TestSearchPage(t *testing.T) {
 	}{
 		{"results", Config{}, searchResults},
 		{"results in the minimal layout", Config{Layout: "minimal"}, searchResults},
+		{"order and zone", Config{}, searchOrder},
+		{"hints", Config{}, searchHints},
 		{"history and keys", Config{}, searchHistory},
 		{"list scope", Config{}, searchScope},
 		{"pasted IDs", Config{}, searchPasted},
@@ -163,6 +165,14 @@ func searchResults(s *searchSite) {
 
 	s.submit("cone")
 	s.shows("#search-status", "82 messages")
+	s.shows("[aria-current=true]", "best match")
+	s.shows(".hit .subject", "Which cone for <b>celadon</b>?")
+	s.shows(".group .hit + .hit .subject", "Re: crawling")
+
+	s.click("newest")
+	s.click("messages")
+	s.await("location.search", "?q=cone&sort=newest&group=message")
+	s.count(".group", 0)
 	s.shows(".hit .snippet", "Try a lower cone.")
 	s.count(".hit", 25)
 	s.click("More results")
@@ -174,7 +184,8 @@ func searchResults(s *searchSite) {
 	s.click("best match")
 	s.shows(".hit .subject", "Which cone for <b>celadon</b>?")
 	s.click("by thread")
-	s.count(".group", 81)
+	s.await("location.search", "?q=cone&sort=best&group=thread")
+	s.count(".group", 24)
 	s.shows(".group .hit + .hit .subject", "Re: crawling")
 
 	s.submit(`"lower cone`)
@@ -183,6 +194,41 @@ func searchResults(s *searchSite) {
 	s.submit("porcelain")
 	s.shows("#search-status", "No messages")
 	s.shows("#search-problem", "")
+}
+
+func searchOrder(s *searchSite) {
+	if err := (proto.EmulationSetTimezoneOverride{TimezoneID: "Asia/Kolkata"}).Call(s); err != nil {
+		s.t.Fatal(err)
+	}
+	// With no plain word, the newest comes first.
+	for _, query := range []string{"l:glaze", "subject:(cone OR crawling)", "FROM:cy@example.org", "rt:2024-07"} {
+		s.search(query)
+		s.shows("[aria-current=true]", "newest")
+		s.shows(".hit .about", "Cy glaze 2024-07-19 17:30")
+	}
+}
+
+func searchHints(s *searchSite) {
+	s.search("cone -lower")
+	s.shows("#search-status", "81 messages")
+	s.shows(".hints", "Messages with “lower” are left out. Search for “-lower” instead")
+	s.click("Search for")
+	s.shows("#search-status", "1 message")
+	s.count(".hints p", 0)
+
+	s.submit("-ECANCELED")
+	s.shows("#search-status", "No messages")
+	s.click("Leave it out")
+	s.shows("#search-status", "82 messages")
+
+	s.submit("lower:cone")
+	s.shows("#search-status", "1 message")
+	s.shows(".hints", "There is no prefix lower:, so it is searched for as a word. See the prefixes")
+	s.click("See the prefixes")
+	s.await(`document.querySelector("#search-help table").checkVisibility()`, "true")
+
+	s.submit("q:crawls")
+	s.shows("#search-problem", "Quoted text is not searched in this archive, so there is no q:. Leave it out to find the message that was quoted.")
 }
 
 func searchHistory(s *searchSite) {
@@ -236,6 +282,8 @@ func searchPasted(s *searchSite) {
 	}
 	s.search("<absent@example.org>")
 	s.shows("#search-status", "No message here has that Message-ID. Mentions of it: No messages")
+	s.search("https://example.org/glazes.html.")
+	s.shows("#search-status", "That link leads to no message here. Mentions of it: No messages")
 	s.search("bo@example.org")
 	s.shows("#search-status", "1 message")
 }
@@ -315,7 +363,7 @@ func searchAccessible(s *searchSite) {
 			s.t.Fatal(err)
 		}
 		for _, page := range [][3]string{
-			{"search/?q=cone&list=glaze&group=thread", ".snippet mark", "cone"},
+			{"search/?q=cone+-bent&list=glaze&group=thread", ".snippet mark", "cone"},
 			{"search/?q=OR", "#search-problem", "OR needs a word on each side."},
 		} {
 			s.open(page[0])

@@ -1,32 +1,35 @@
-// Reads the value of d: as a range of whole days in UTC.
+// Reads the value of d: or rt: as a range of whole days in UTC.
 
+import { t } from "../translate.js";
 import { QueryError } from "./errors.js";
 
 const DAY = 86_400_000;
 
 /**
+ * @param {string} prefix
  * @param {string} text such as "2024-01..2024-06", "2024" or "2.weeks.ago.."
  * @param {Date} now
  * @returns {[string, string]} the first and last day, both included, as YYYYMMDD
  */
-export function dayRange(text, now) {
+export function dayRange(prefix, text, now) {
   const ends = text.toLowerCase().split("..");
   if (ends.length > 2 || ends.every((end) => end === "")) {
-    throw new QueryError(`d:${text} is not a range of dates. Write it like d:2024-01..2024-06.`);
+    throw new QueryError(t("{1} is not a range of dates. Write it like {2}.", `${prefix}:${text}`, `${prefix}:2024-01..2024-06`));
   }
   const [from, to = from] = ends;
   const first = from ? spell(period(from, now)[0]) : "00000000";
   const last = to ? spell(period(to, now)[1]) : "99999999";
-  if (first > last) throw new QueryError(`d:${text} ends before it starts.`);
+  if (first > last) throw new QueryError(t("{1} ends before it starts.", `${prefix}:${text}`));
   return [first, last];
 }
 
 /**
- * @param {string} text a year, month or day
+ * @param {string} text a year, month or day; or seconds since 1970, as lore takes them
  * @param {Date} now
  * @returns {[number, number]} a time in its first day and one in its last
  */
 function period(text, now) {
+  if (/^\d{9,10}$/.test(text)) return [1000 * Number(text), 1000 * Number(text)];
   const spelled = text.replace(/^(today|now)$/, "0.days.ago").replace(/^yesterday$/, "1.day.ago").replace(/^last\.(\w+)$/, "1.$1.ago");
   const ago = /^(\d{1,4})\.(day|week|month|year)s?\.ago$/.exec(spelled);
   if (ago) {
@@ -38,11 +41,11 @@ function period(text, now) {
     const [year, month, day] = [date[1], date[2] ?? 1, date[3] ?? 1].map(Number);
     const start = Date.UTC(year, month - 1, day);
     if (new Date(start).getUTCMonth() !== month - 1 || new Date(start).getUTCDate() !== day) {
-      throw new QueryError(`There is no such date as ${text}.`);
+      throw new QueryError(t("There is no such date as {1}.", text));
     }
     return [start, date[3] ? start : Date.UTC(year, date[2] ? month : 12, 0)];
   }
-  throw new QueryError(`“${text}” is not a date. Write 2024, 2024-03, 2024-03-05, or days, weeks, months or years ago, as in 2.weeks.ago.`);
+  throw new QueryError(t("“{1}” is not a date. Write 2024, 2024-03, 2024-03-05, or days, weeks, months or years ago, as in 2.weeks.ago.", text));
 }
 
 /**

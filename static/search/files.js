@@ -1,6 +1,7 @@
 // Fetches the index's files and takes them apart into sections.
 
 import { gunzip } from "../gzip.js";
+import { t } from "../translate.js";
 import { FetchError } from "./errors.js";
 
 const TIMEOUT = 60_000;
@@ -45,17 +46,17 @@ async function download(url, letter, cache) {
     response = await fetch(url, { cache, signal: AbortSignal.timeout(TIMEOUT) });
     bytes = new Uint8Array(await response.arrayBuffer());
   } catch {
-    throw new FetchError("Part of the index could not be fetched. Check your connection.", false);
+    throw new FetchError(t("Part of the index could not be fetched. Check your connection."), false);
   }
   if (!response.ok) {
     // Some hosts say 403 for a missing file.
-    throw new FetchError(`Part of the index could not be fetched: the host answered ${response.status}.`, response.status < 500);
+    throw new FetchError(t("Part of the index could not be fetched: the host answered {1}.", response.status), response.status < 500);
   }
   try {
     return sections(await gunzip(bytes), letter);
   } catch {
     // Some hosts answer for a missing file with the front page.
-    throw new FetchError("Part of the index arrived damaged.", true);
+    throw new FetchError(t("Part of the index arrived damaged."), true);
   }
 }
 

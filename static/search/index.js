@@ -1,5 +1,6 @@
 // Runs a query over all segments, newest first, and ranks what it finds.
 
+import { t } from "../translate.js";
 import { FetchError } from "./errors.js";
 import { Files } from "./files.js";
 import { filesFor, match } from "./match.js";
@@ -13,7 +14,7 @@ import { Segment } from "./segment.js";
  * @typedef {{segment: Segment, doc: number, weights: number[]}} Hit weights: of each term sought
  */
 
-const FORMAT = 1;
+const FORMAT = 2;
 /** How many bytes are asked for at once. Waves grow slowly until there is something to show. */
 const FIRST_WAVE = 200_000;
 const LARGEST_WAVE = 2_000_000;
@@ -32,20 +33,21 @@ export class Index {
    * Gives the search as it stands after each wave of requests. Hits are only
    * ever added at the end, and the last state is done.
    * @param {Query} query
+   * @param {boolean} [whole] whether only the last state is of use, so that small waves would only take longer
    * @returns {AsyncGenerator<Search>}
    */
-  async *search(query) {
+  async *search(query, whole = false) {
     const search = new Search(query);
     /** @type {Segment[]} */
     let wave = [];
     /** @type {(() => unknown)[]} */
     let requests = [];
     let bytes = 0;
-    let limit = FIRST_WAVE;
+    let limit = whole ? LARGEST_WAVE : FIRST_WAVE;
     const run = () => {
       // Asking for positions before they are known to be needed saves a round
       // trip. A failure counts only if match comes to need the file.
-      if (limit === FIRST_WAVE && bytes <= limit) for (const request of requests) request();
+      if (search.searched === 0 && bytes <= FIRST_WAVE) for (const request of requests) request();
       return search.add(wave);
     };
     for await (const segment of this.segments()) {
@@ -70,7 +72,7 @@ export class Index {
   async *segments() {
     /** @type {Manifest} */
     let manifest = JSON.parse(this.manifest);
-    if (manifest.format !== FORMAT) throw new FetchError("The index is newer or older than this page's scripts. Reload the page.", false);
+    if (manifest.format !== FORMAT) throw new FetchError(t("The index is newer or older than this page's scripts. Reload the page."), false);
     for (;;) {
       for (const summary of manifest.segments.reverse()) yield new Segment(summary, this.files);
       if (!manifest.older) return;

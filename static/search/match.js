@@ -1,6 +1,6 @@
 // Finds the documents of one segment that match a query.
 
-import { SUBJECT, TEXT } from "./fields.js";
+import { QUOTE, SUBJECT, TEXT } from "./fields.js";
 import { asBytes } from "./segment.js";
 
 /** @import {Days, Label, Query, Reading, Text} from "./query.js" */
@@ -66,12 +66,13 @@ export function filesFor(query, segment) {
  * @returns {boolean | undefined}
  */
 function settled(query, segment) {
-  const { firstDay, lastDay, lists } = segment.summary;
+  const { summary } = segment;
   if (query.op === "days") {
+    const [firstDay, lastDay] = query.label === "!r" ? summary.received : [summary.firstDay, summary.lastDay];
     if (query.last < firstDay || lastDay < query.first) return false;
     if (query.first <= firstDay && lastDay <= query.last) return true;
   } else if (query.op === "label") {
-    if (lists.some((list) => query.label === `!l${list}`)) return true;
+    if (summary.lists.some((list) => query.label === `!l${list}`)) return true;
   } else if (query.op === "not") {
     const child = settled(query.child, segment);
     if (child !== undefined) return !child;
@@ -99,15 +100,16 @@ function span(text, prefix) {
  * @returns {Span}
  */
 function labelSpan(query) {
-  return query.op === "days" ? [`!d${query.first}`, `!d${query.last}\0`] : span(query.label, query.prefix);
+  return query.op === "days" ? [query.label + query.first, `${query.label}${query.last}\0`] : span(query.label, query.prefix);
 }
 
 /**
  * For each word of a reading, the words of the dictionary that answer to it.
  * @param {Reading} reading
  */
-function wordSpans({ words, joiners, parts, prefix }) {
+function wordSpans({ words, joiners, parts, prefix, shortest }) {
   return words.map((text, i) => {
+    if (shortest) return [span(text, true), ...Array.from(text.slice(shortest), (_, more) => span(text.slice(0, shortest + more), false))];
     if (!parts) return [span(text, prefix && i === words.length - 1)];
     if (prefix || joiners.includes(text.slice(-1))) return [span(text, true)];
     return [span(text, false), ...Array.from(joiners, (joiner) => span(text + joiner, true))];
@@ -129,7 +131,7 @@ async function lookUp(reading, segment) {
  * @param {Entry} entry
  */
 function worth({ field, tail }) {
-  return (field === SUBJECT ? 8 : field === TEXT ? 1 : 0.5) * (tail ? 0.5 : 1);
+  return (field === SUBJECT ? 8 : field === TEXT || field === QUOTE ? 1 : 0.5) * (tail ? 0.5 : 1);
 }
 
 /**

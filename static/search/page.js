@@ -1,20 +1,34 @@
-// The search page. Its whole state is the URL: q, list, sort=best and group=thread.
+// The search page. Its whole state is the URL: q, list, sort and group.
 
 import { newName } from "../locate.js";
+import { n, t } from "../translate.js";
 import { FetchError, QueryError } from "./errors.js";
 import { Index } from "./index.js";
 import { findPasted } from "./pasted.js";
 import { inList, parse, soughtTerms } from "./query.js";
-import { Results, fetchPage } from "./results.js";
+import { Results, create, fetchPage } from "./results.js";
 
+/** How many hits are shown at first, and of how many threads at least. */
 const PAGE = 25;
-const PAGE_BY_THREAD = 100;
+const THREADS = 10;
+const MOST_HINTS = 3;
+
+/** What an option's link means by no value. An owner's copy of search.html may have those. @type {Record<string, string>} */
+const OLD_DEFAULTS = { sort: "newest", group: "message" };
+
+/**
+ * How far the reader has come in the results.
+ * @typedef {{wanted: number, threads: number, opened: string[], scroll: number}} Place
+ */
 
 /** @param {string} name */
 const part = (name) => /** @type {HTMLElement} */ (document.getElementById(`search-${name}`));
 const input = /** @type {HTMLInputElement} */ (part("query"));
 const root = new URL("../", location.href).href;
 let index = new Index(part("results").dataset.index ?? "", root);
+const hints = create("div", "hints");
+hints.role = "status";
+part("error").before(hints);
 
 /** One showing of one URL. A newer view silences it. */
 class View {
@@ -23,10 +37,8 @@ class View {
     this.params = new URLSearchParams(this.search);
     this.text = this.params.get("q")?.trim() ?? "";
     this.list = this.params.get("list") ?? "";
-    this.byThread = this.params.get("group") === "thread";
-    this.step = this.byThread ? PAGE_BY_THREAD : PAGE;
-    /** @type {{wanted: number, scroll: number}} where the reader was, when coming back */
-    this.place = history.state ?? { wanted: this.step, scroll: 0 };
+    /** @type {Place} */
+    this.place = history.state?.search ?? { wanted: PAGE, threads: THREADS, opened: [], scroll: 0 };
     /** @type {Results | null} */
     this.results = null;
     this.failed = false;
@@ -38,21 +50,48 @@ class View {
 
   start() {
     input.value = this.text;
-    document.title = this.text ? `${this.text} - Search` : "Search";
+    document.title = this.text ? t("{1} - Search", this.text) : t("Search");
     part("results").replaceChildren();
-    part("status").textContent = this.text ? "Searching…" : "";
+    hints.replaceChildren();
+    part("status").textContent = this.text ? t("Searching…") : "";
     part("error").hidden = part("more").hidden = true;
     part("options").hidden = !this.text;
     part("help").toggleAttribute("open", !this.text);
     part("scope").hidden = !this.list || this.list === part("scope").dataset.only;
     part("list").textContent = this.list;
-    for (const link of optionLinks) {
-      const [name, value] = (link.dataset.set ?? "").split("=");
-      link.href = this.urlWith(name, value);
-      link.ariaCurrent = String(name !== "list" && (this.params.get(name) ?? "") === value);
-    }
+    this.showOptions({});
     if (this.text) this.attempt(this.run());
     else input.focus();
+  }
+
+  /** @param {Record<string, string>} chosen the options in force, whether or not the URL names them */
+  showOptions(chosen) {
+    for (const link of optionLinks) {
+      const [name, given] = (link.dataset.set ?? "").split("=");
+      const value = given || (OLD_DEFAULTS[name] ?? "");
+      link.href = this.urlWith(name, value);
+      link.ariaCurrent = String(chosen[name] === value);
+    }
+  }
+
+  /** @param {import("./query.js").Hint} hint */
+  showHint({ text, other, help }) {
+    const line = create("p", "", text);
+    if (other) {
+      const link = create("a", "", other.label);
+      link.href = this.urlWith("q", other.query);
+      line.append(" ", followsInPage(link));
+    } else if (help) {
+      const link = create("a", "", t("See the prefixes"));
+      link.href = "#queries";
+      link.addEventListener("click", (event) => {
+        event.preventDefault();
+        part("help").toggleAttribute("open", true);
+        part("help").scrollIntoView();
+      });
+      line.append(" ", link);
+    }
+    if (hints.childElementCount < MOST_HINTS && !hints.textContent?.includes(text)) hints.append(line);
   }
 
   /**
@@ -70,31 +109,37 @@ class View {
     // An address looks like a Message-ID, so the search does not wait for the look-up.
     const pasted = findPasted(root, this.text);
     const [named] = await Promise.all([
-      pasted?.then((named) => {
+      pasted?.named.then((named) => {
         if (named.place && view === this) location.replace(new URL(named.place.permalink, root));
         return named;
       }, () => {
-        throw new FetchError("The table of Message-IDs could not be fetched. Check your connection.", false);
+        throw new FetchError(t("The table of Message-IDs could not be fetched. Check your connection."), false);
       }),
-      this.find(pasted ? `"${this.text.replaceAll('"', " ")}"` : this.text),
+      this.find(pasted ? `"${pasted.text.replaceAll('"', " ")}"` : this.text),
     ]);
-    const absent = named?.id && !named.place && named.id !== this.text;
-    if (absent && this.live) part("status").prepend("No message here has that Message-ID. Mentions of it: ");
+    if (!named || named.place || named.id === this.text || !this.live) return;
+    const count = part("status").textContent ?? "";
+    part("status").textContent = named.id ? t("No message here has that Message-ID. Mentions of it: {1}", count)
+      : t("That link leads to no message here. Mentions of it: {1}", count);
   }
 
   /** @param {string} text */
   async find(text) {
-    const query = parse(text, new Date());
-    const best = this.params.get("sort") === "best";
-    const results = (this.results = new Results(root, soughtTerms(query), this.byThread));
+    const query = parse(text, new Date(), { quotes: "quotes" in part("results").dataset, hint: (hint) => this.showHint(hint) });
+    const terms = soughtTerms(query);
+    // Words are a question, and want the best answer. Prefixes alone are a filter, and want the news.
+    const best = this.params.has("sort") ? this.params.get("sort") === "best" : terms.some((term) => term.plain);
+    const byThread = (this.params.get("group") ?? "thread") === "thread";
+    this.showOptions({ sort: best ? "best" : "newest", group: byThread ? "thread" : "message" });
+    const results = (this.results = new Results(root, terms, { byThread, opened: this.place.opened, showsLists: !part("scope").dataset.only }));
     part("results").append(results.element);
-    for await (const search of index.search(this.list ? inList(query, this.list) : query)) {
+    for await (const search of index.search(this.list ? inList(query, this.list) : query, best)) {
       if (search.done || !best) results.hits = best ? search.best() : search.hits;
       await this.fill();
       if (!this.live) return;
       const count = search.hits.length;
-      const counted = `${count ? count.toLocaleString("en") : "No"} ${count === 1 ? "message" : "messages"}`;
-      part("status").textContent = search.done ? counted : `${counted} so far, searching older mail…`;
+      if (search.done) part("status").textContent = count ? n("{1} message", "{1} messages", count) : t("No messages");
+      else part("status").textContent = n("{1} message so far, searching older mail…", "{1} messages so far, searching older mail…", count);
     }
     if (this.place.scroll) scrollTo(0, this.place.scroll);
     if (this.list && results.hits.length === 0) await this.followRenaming();
@@ -110,19 +155,20 @@ class View {
 
   async fill() {
     const { results } = this;
-    await results?.show(this.place.wanted);
+    await results?.show(this.place.wanted, this.place.threads);
     if (results && this.live) part("more").hidden = results.shown >= results.hits.length;
   }
 
   more() {
     if (part("more").hidden) return;
-    this.place.wanted = (this.results?.shown ?? 0) + 2 * this.step;
+    this.place.wanted = (this.results?.shown ?? 0) + 2 * PAGE;
+    this.place.threads = (this.results?.groups.size ?? 0) + THREADS;
     this.attempt(this.fill());
   }
 
   /** Notes in the history how far the reader has come. */
   remember() {
-    history.replaceState({ wanted: this.place.wanted, scroll: scrollY }, "");
+    history.replaceState({ ...history.state, search: { ...this.place, scroll: scrollY } }, "");
   }
 
   /** @param {Promise<void>} work */
@@ -143,8 +189,8 @@ class View {
   /** @param {unknown} error */
   report(error) {
     const malformed = error instanceof QueryError;
-    part("status").textContent = malformed ? "" : "The search did not finish.";
-    part("problem").textContent = malformed || error instanceof FetchError ? error.message : `Something went wrong: ${error}`;
+    part("status").textContent = malformed ? "" : t("The search did not finish.");
+    part("problem").textContent = malformed || error instanceof FetchError ? error.message : t("Something went wrong: {1}", String(error));
     part("error").hidden = false;
     part("retry").hidden = part("options").hidden = malformed;
     part("more").hidden = true;
@@ -174,14 +220,17 @@ function go(url) {
   show();
 }
 
-const optionLinks = /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("a[data-set]"));
-for (const link of optionLinks) {
+/** @param {HTMLAnchorElement} link one to another search */
+function followsInPage(link) {
   link.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     go(link.href);
   });
+  return link;
 }
+
+const optionLinks = Array.from(/** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("a[data-set]")), followsInPage);
 input.form?.addEventListener("submit", (event) => {
   event.preventDefault();
   input.blur(); // so that j and k are keys, not letters

@@ -1,16 +1,37 @@
-// Recognises a pasted Message-ID or link. resolve.js says which message it names.
-import { locate } from "../locate.js";
+// Recognises a pasted Message-ID or link, in whatever a mail or a commit puts around it.
+import { prefixNamed } from "./fields.js";
+
+/**
+ * The message, or else the ID that was not found, if there is one.
+ * @typedef {{place?: import("../locate.js").Place | null, id?: string}} Named
+ */
+
+/** A quote's marks, a footnote's number, a trailer's or header's name, and the text of a Markdown link. */
+const BEFORE = /^(?:[>*-]+\s+)*(?:\[\w{1,3}\]:?\s*)?(?:([a-z][a-z-]*):(?:\s+|(?=<|https?:))|(id|mid|msgid|message-id|news|message):(?:\/\/)?)?(?:\[[^\]]*\](?=\())?/i;
+/** A footnote's number, or a trailer's comment. */
+const AFTER = /\s+(?:\[[^\]]*\]|\(\w{1,3}\)|#\s.*|#\w+)[.,;]?$/;
+/** The fields whose value is an ID. In others, what looks like one is an address. */
+const ID_FIELD = /^(message-id|in-reply-to|references|archived-at|link|closes|id)$/i;
+/** A link has a scheme or a host, or is a path or an anchor that only an archive has. */
+const LINK = /^(?:https?:\/\/|(?:[\w-]+\.)+[a-z]{2,}\/.)|(?:^|\/)(?:id\/[0-9a-f]{32}|(?:message|thread)\/[A-Z2-7]{32}|[\w-]+\/\d{6,}\.html|all\/.*%40)|#m-?[0-9a-f]{12}/;
 
 /**
  * @param {string} root the site's address, ending in a slash
  * @param {string} query
- * @returns {Promise<{place?: import("../locate.js").Place | null, id?: string}> | undefined} nothing
- *   for an ordinary query; else the message, or the ID that was not found
+ * @returns {{text: string, named: Promise<Named>} | undefined} nothing for an ordinary query; else
+ *   the ID or link alone, and what it names
  */
 export function findPasted(root, query) {
-  const text = query.trim().replace(/^(message-id|in-reply-to|archived-at|link|closes|id):\s*/i, "");
-  const link = /^<?(https?:\/\/[^\s>]+|lore\.kernel\.org\/[^\s>]*)\S*$/i.exec(text)?.[1].replace(/^lore/i, "https://lore");
-  if (link) return import("../resolve.js").then(({ resolveLink }) => resolveLink(root, link));
-  const id = (/^<([^<>]+)>$/.exec(text) ?? /^((?![a-z]{1,4}:|[-(])[^\s"]+@[^\s"]+)$/.exec(text))?.[1];
-  return id ? locate(root, id).then((place) => ({ place, id })) : undefined;
+  const [before, field] = BEFORE.exec(query) ?? [""];
+  const word = query.slice(before.length).replace(AFTER, "");
+  const bare = /^[<([{'‘«]*([^\s"]+?)[>)\]}'’».,;:!?。]*$/.exec(word)?.[1] ?? /^<([^<>]+)>$/.exec(word)?.[1];
+  if (!bare || bare[0] === "-" && word[0] !== "<" || prefixNamed(/^\(*([a-z-]+):/i.exec(word)?.[1] ?? "")) return undefined;
+  const isIDField = ID_FIELD.test(field ?? "id");
+  if (!isIDField && prefixNamed(field)) return undefined;
+  const isLink = LINK.test(bare);
+  if (!isLink && !(isIDField && (/.(@|%40)./.test(bare) || /^<.*>$/.test(word)))) return undefined;
+  // Nearly always the punctuation is the sentence's, but an ID may end in some: mira@[192.0.2.1].
+  const ending = word.slice(word.indexOf(bare) + bare.length).replace(/>.*/, "").slice(0, 2);
+  const spellings = Array.from({ length: ending.length + 1 }, (_, length) => bare + ending.slice(0, length));
+  return { text: bare, named: import("./links.js").then(({ lookUp }) => lookUp(root, spellings, isLink)) };
 }

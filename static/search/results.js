@@ -1,6 +1,7 @@
 // Shows a search's hits, a page at a time. Mail only ever becomes text nodes.
 
-import { BODY, FROM, PATH, SUBJECT } from "./fields.js";
+import { language, n, t } from "../translate.js";
+import { BODY, FROM, PATH, QUOTE, SUBJECT } from "./fields.js";
 import { findMarks, marked, passage } from "./snippet.js";
 
 /** @import {Hit} from "./index.js" */
@@ -9,19 +10,36 @@ import { findMarks, marked, passage } from "./snippet.js";
 /** How many files of rows the first results wait for. */
 const FIRST_FILES = 4;
 const KEPT_PAGES = 8;
+/** How many hits of a thread are shown before the reader asks for the rest. */
+const HITS_OF_THREAD = 3;
+/** How many more hits are read at a time in search of other threads, and how many in all. */
+const EXTRA = 25;
+const MOST_EXTRA = 200;
+const OTHERS_WORDS = ".b blockquote";
+
+/**
+ * The hits of one thread.
+ * @typedef {object} Group
+ * @property {HTMLOListElement} list
+ * @property {string} topic that of the first hit
+ * @property {Row[]} waiting those behind the button
+ * @property {HTMLButtonElement} [button]
+ */
 
 export class Results {
   /**
    * @param {string} root the site's URL
    * @param {import("./query.js").Text[]} terms what to mark
-   * @param {boolean} byThread
+   * @param {{byThread: boolean, showsLists: boolean, opened: string[]}} options opened: the
+   *   threads whose hits are all shown. It gains those that the reader opens.
    */
-  constructor(root, terms, byThread) {
+  constructor(root, terms, options) {
     this.root = root;
     this.terms = terms;
+    this.options = options;
     this.element = document.createElement("ol");
-    /** @type {Map<string, HTMLOListElement> | null} */
-    this.threads = byThread ? new Map() : null;
+    /** @type {Map<string, Group>} */
+    this.groups = new Map();
     /** @type {Hit[]} */
     this.hits = [];
     this.shown = 0;
@@ -31,59 +49,100 @@ export class Results {
   }
 
   /**
-   * Shows hits until there are count, after any call before has ended.
+   * Shows hits until there are count, after any call before has ended. If they are
+   * grouped it goes on for a while, until they are of that many threads.
    * @param {number} count
+   * @param {number} threads
    */
-  show(count) {
+  show(count, threads) {
     this.work = this.work.then(async () => {
-      while (this.shown < Math.min(count, this.hits.length)) {
-        const files = new Set();
-        const batch = this.hits.slice(this.shown, count).filter(({ segment, doc }) => {
-          files.add(segment.summary.folder + segment.rowsFile(doc));
-          return this.shown > 0 || files.size <= FIRST_FILES;
-        });
-        for (const row of await Promise.all(batch.map(({ segment, doc }) => segment.row(doc)))) this.append(row);
+      await this.load(count);
+      while (this.options.byThread && this.groups.size < threads && this.shown < Math.min(this.hits.length, count + MOST_EXTRA)) {
+        await this.load(this.shown + EXTRA);
       }
     });
     return this.work;
   }
 
+  /** @param {number} count */
+  async load(count) {
+    while (this.shown < Math.min(count, this.hits.length)) {
+      const files = new Set();
+      const batch = this.hits.slice(this.shown, count).filter(({ segment, doc }) => {
+        files.add(segment.summary.folder + segment.rowsFile(doc));
+        return this.shown > 0 || files.size <= FIRST_FILES;
+      });
+      for (const row of await Promise.all(batch.map(({ segment, doc }) => segment.row(doc)))) {
+        if (this.options.byThread) this.addToGroup(row);
+        else this.element.append(this.item(row));
+        this.shown++;
+      }
+    }
+  }
+
   /** @param {Row} row */
-  append(row) {
-    const subject = row.subject || "(no subject)";
-    const link = create("a", "subject", ...marked(subject, findMarks(subject, this.terms, [SUBJECT])));
+  addToGroup(row) {
+    const group = this.groups.get(row.thread);
+    if (!group) {
+      const list = create("ol", "", this.item(row));
+      this.groups.set(row.thread, { list, topic: topicOf(row), waiting: [] });
+      this.element.append(create("li", "group", list));
+    } else if (group.list.childElementCount < HITS_OF_THREAD || this.options.opened.includes(row.thread)) {
+      group.list.append(this.item(row, group));
+    } else {
+      if (!group.button) {
+        group.list.after((group.button = create("button", "rest")));
+        group.button.addEventListener("click", () => this.open(group));
+      }
+      group.button.textContent = n("{1} more in this thread", "{1} more in this thread", group.waiting.push(row));
+    }
+  }
+
+  /** @param {Group} group */
+  open(group) {
+    const items = group.waiting.map((row) => this.item(row, group));
+    this.options.opened.push(group.waiting[0].thread);
+    group.list.append(...items);
+    group.button?.remove();
+    items[0].querySelector("a")?.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {Row} row
+   * @param {Group} [group] the one whose first hit it follows
+   */
+  item(row, group) {
+    const name = row.author || t("(unknown sender)");
+    const author = create("span", "author", ...marked(name, findMarks(name, this.terms, [FROM])));
+    const about = create("p", "about", author, " ");
+    const link = create("a", "");
     link.href = new URL(row.url, this.root).href;
-    const stamp = Number.isNaN(row.date.getTime()) ? "" : row.date.toISOString();
-    const time = create("time", "", stamp.slice(0, -8).replace("T", " "));
-    time.dateTime = stamp;
-    time.title = "UTC";
-    const author = create("span", "author", ...marked(row.author, findMarks(row.author, this.terms, [FROM])));
-    const snippet = create("p", "snippet");
-    const item = create("li", "hit", link, create("p", "about", author, " ", create("span", "lists", row.lists.join(", ")), " ", time), snippet);
+    const item = create("li", "hit", about);
     item.dataset.row = "";
-    this.listFor(row).append(item);
-    this.shown++;
+    if (group?.topic === topicOf(row)) {
+      // The subject stands just above, so the author leads to the message.
+      author.replaceWith(link);
+      link.append(author);
+    } else {
+      const subject = row.subject || t("(no subject)");
+      link.className = "subject";
+      link.append(...marked(subject, findMarks(subject, this.terms, [SUBJECT])));
+      item.prepend(link);
+    }
+    if (this.options.showsLists) about.append(create("span", "lists", row.lists.join(", ")), " ");
+    if (!Number.isNaN(row.date.getTime())) about.append(localTime(row.date));
+    const snippet = item.appendChild(create("p", "snippet"));
 
     const near = new IntersectionObserver((entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       near.disconnect();
-      this.text(row).then(
-        (text) => snippet.append(...passage(text, findMarks(text, this.terms, [...BODY, PATH]))),
-        () => snippet.append(create("i", "", "The text could not be fetched.")),
+      this.snippet(row).then(
+        (nodes) => snippet.append(...nodes),
+        () => snippet.append(create("i", "", t("The text could not be fetched."))),
       );
     }, { rootMargin: "1500px" });
     near.observe(item);
-  }
-
-  /** @param {Row} row */
-  listFor(row) {
-    if (!this.threads) return this.element;
-    let list = this.threads.get(row.thread);
-    if (!list) {
-      this.threads.set(row.thread, (list = document.createElement("ol")));
-      this.element.append(create("li", "group", list));
-    }
-    return list;
+    return item;
   }
 
   /** @param {Row} row */
@@ -98,10 +157,10 @@ export class Results {
   }
 
   /**
-   * A message's own words, from the page that shows it.
+   * Why a message matched, from the page that shows it: in its own words, or else in what it quotes.
    * @param {Row} row
    */
-  async text(row) {
+  async snippet(row) {
     let page = this.pages.get(row.page);
     if (!page) {
       this.pages.set(row.page, (page = this.fetchPageOf(row)));
@@ -109,11 +168,40 @@ export class Results {
     }
     const article = (await page).getElementById(row.anchor);
     if (!article) throw new Error(`${row.page} lacks ${row.anchor}`);
-    for (const others of article.querySelectorAll(".b blockquote, .b .c")) others.replaceWith(" ");
-    const text = Array.from(article.querySelectorAll(".b"), (body) => body.textContent).join(" ");
-    // The page shows the bidirectional controls that mislead. The rest end with their lines, which a snippet joins.
-    return text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "").replace(/\s+/g, " ").trim();
+    for (const added of article.querySelectorAll(".b .c, .b summary")) added.replaceWith(" ");
+    const quotes = Array.from(article.querySelectorAll(OTHERS_WORDS)).filter((quote) => !quote.parentElement?.closest(OTHERS_WORDS));
+    for (const quote of quotes) quote.replaceWith(" ");
+    const own = wordsIn(article.querySelectorAll(".b"));
+    const marks = findMarks(own, this.terms, [...BODY, PATH]);
+    const quoted = marks.length > 0 ? "" : wordsIn(quotes, /^[> ]+/gm);
+    const quotedMarks = findMarks(quoted, this.terms, [QUOTE]);
+    return quotedMarks.length > 0 ? [create("q", "", ...passage(quoted, quotedMarks))] : passage(own, marks);
   }
+}
+
+/**
+ * @param {Iterable<Element>} elements
+ * @param {RegExp} [marks] what to leave out
+ */
+function wordsIn(elements, marks = /^$/) {
+  const text = Array.from(elements, (element) => element.textContent).join("\n");
+  // The page shows the bidirectional controls that mislead. The rest end with their lines, which a snippet joins.
+  return text.replace(marks, "").replace(/[\u202a-\u202e\u2066-\u2069]/g, "").replace(/\s+/g, " ").trim();
+}
+
+/** @param {Row} row */
+const topicOf = (row) => row.subject.replace(/\b(re|aw|sv): ?|\s/gi, "");
+
+/**
+ * A time in the reader's zone.
+ * @param {Date} date
+ */
+function localTime(date) {
+  const onTheClock = new Date(date.getTime() - 60_000 * date.getTimezoneOffset());
+  const time = create("time", "", onTheClock.toISOString().slice(0, -8).replace("T", " "));
+  time.dateTime = date.toISOString();
+  time.title = date.toLocaleString(language, { dateStyle: "full", timeStyle: "long" });
+  return time;
 }
 
 /**
@@ -132,7 +220,7 @@ export async function fetchPage(url, cache) {
  * @param {string} className
  * @param {(string | Node)[]} children
  */
-function create(tag, className, ...children) {
+export function create(tag, className, ...children) {
   const element = document.createElement(tag);
   if (className) element.className = className;
   element.append(...children);

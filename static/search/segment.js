@@ -3,8 +3,8 @@
 import { LABEL } from "./fields.js";
 import { Numbers } from "./files.js";
 
-const SHARDS_PER_POSITIONS = 2;
-const ROWS_PER_FILE = 200;
+const SHARDS_PER_POSITIONS = 3;
+const ROWS_PER_FILE = 100;
 const KINDS = 32; // a byte below this ends a word in the dictionary
 
 /**
@@ -13,6 +13,7 @@ const KINDS = 32; // a byte below this ends a word in the dictionary
  * @property {number} docs
  * @property {string} firstDay
  * @property {string} lastDay
+ * @property {[string, string]} received the first and last day of arrival
  * @property {string[]} lists those that hold every document
  * @property {string} bounds
  * @property {number} termBytes

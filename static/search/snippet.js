@@ -44,8 +44,9 @@ export function findMarks(text, terms, fields) {
  * @param {Reading} reading
  * @param {number} k
  */
-function answers(word, { words, joiners, parts, prefix }, k) {
+function answers(word, { words, joiners, parts, prefix, shortest }, k) {
   const sought = words[k];
+  if (shortest && word.length >= shortest && sought.startsWith(word)) return true;
   const open = (prefix && k === words.length - 1) || (parts && joiners.includes(sought.slice(-1)));
   for (let at = word.indexOf(sought); at >= 0; at = word.indexOf(sought, at + 1)) {
     const end = at + sought.length;

@@ -5,6 +5,7 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/search"
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
@@ -57,6 +58,9 @@ func (p *planner) searchEntry(m *archive.Message) search.Entry {
 	}
 	for _, c := range m.Copies {
 		e.Copies = append(e.Copies, p.Archive.Ref(c))
+	}
+	if m.Parent != nil && m.Parent.Published() {
+		e.Parent = []scan.Ref{p.Archive.Ref(m.Parent.Copies[0])}
 	}
 	return e
 }

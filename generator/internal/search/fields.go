@@ -1,6 +1,7 @@
 package search
 
 import (
+	"regexp"
 	"strings"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 type field uint8
 
 const (
-	fieldText    field = iota // unquoted body, with the headers and context lines of diffs
+	fieldText    field = iota // the author's own text, with the headers of diffs
 	fieldRemoved              // a diff's - lines
 	fieldAdded                // a diff's + lines
 	fieldSection              // what follows a hunk's @@
@@ -24,18 +25,22 @@ const (
 	fieldCc
 	fieldPath       // the files that a diff touches
 	fieldAttachment // attachments' names
-	fieldLabel      // not words but facts: see labels
+	fieldContext    // a diff's unchanged lines
+	fieldOldBlob    // the blob IDs of a diff's index lines
+	fieldNewBlob
+	fieldQuote // quotes and history, if the site searches them
+	fieldLabel // not words but facts: see labels
 )
 
 func (f field) syntax() *syntax {
-	if f <= fieldSubject {
-		return prose
+	if fieldFrom <= f && f <= fieldAttachment {
+		return names
 	}
-	return names
+	return prose
 }
 
-// maxText is how many bytes of a message's unquoted text are indexed. It keeps
-// a few huge logs from deciding a segment's memory.
+// maxText is how many bytes of a message's own text are indexed, and how many of
+// its quotes. It keeps a few huge logs from deciding a segment's memory.
 const maxText = 2 << 20
 
 // hiddenAddress is what the privacy gate leaves in place of an address.
@@ -50,12 +55,15 @@ type fieldSink interface {
 
 // A fieldReader tells a sink what is searchable in one message.
 type fieldReader struct {
-	sink fieldSink
-	left int // of maxText
+	sink                fieldSink
+	ownLeft, quotedLeft int // of maxText
 }
 
-func readFields(m *message.Message, sink fieldSink) {
-	r := fieldReader{sink: sink, left: maxText}
+func readFields(d Doc, sink fieldSink) {
+	m, r := d.Message, fieldReader{sink: sink, ownLeft: maxText}
+	if d.Quotes {
+		r.quotedLeft = maxText
+	}
 	r.value(fieldSubject, m.Subject)
 	r.addresses(fieldFrom, m.From)
 	r.addresses(fieldTo, m.To...)
@@ -67,11 +75,18 @@ func readFields(m *message.Message, sink fieldSink) {
 	for _, a := range m.Attachments {
 		r.body(a.Text)
 	}
+	for _, text := range d.History {
+		r.value(fieldQuote, text)
+	}
 }
 
 func (r *fieldReader) text(f field, text string) {
-	text = text[:min(len(text), r.left)]
-	r.left -= len(text)
+	left := &r.ownLeft
+	if f == fieldQuote {
+		left = &r.quotedLeft
+	}
+	text = text[:min(len(text), *left)]
+	*left -= len(text)
 	for {
 		before, after, hidden := strings.Cut(text, hiddenAddress)
 		r.sink.text(f, before)
@@ -107,32 +122,55 @@ func (r *fieldReader) body(text string) {
 	quotes, done := quote.NewScanner(text), 0
 	for _, file := range files {
 		for _, hunk := range file.Hunks {
-			r.unquoted(&quotes, text[:hunk.Start], done)
+			r.lines(&quotes, text[:hunk.Start], done)
 			r.sink.gap()
 			r.value(fieldSection, hunk.Section)
 			r.hunk(text[hunk.Body:hunk.End])
 			done = hunk.End
 		}
 		if data := strings.Index(text[file.Start:file.End], "\nGIT binary patch\n"); data >= 0 && len(file.Hunks) == 0 {
-			r.unquoted(&quotes, text[:file.Start+data], done)
+			r.lines(&quotes, text[:file.Start+data], done)
 			r.sink.gap()
 			done = file.End
 		}
 	}
-	r.unquoted(&quotes, text, done)
+	r.lines(&quotes, text, done)
 	r.sink.gap()
 }
 
-// unquoted reads the author's own lines of text from start on.
-func (r *fieldReader) unquoted(quotes *quote.Scanner, text string, start int) {
+// lines reads text from start on. It has no hunk there.
+func (r *fieldReader) lines(quotes *quote.Scanner, text string, start int) {
 	for line := range strings.Lines(text[start:]) {
-		depth, _ := quotes.Line(start, start+len(line))
+		depth, content := quotes.Line(start, start+len(line))
 		if start += len(line); depth > 0 {
-			r.sink.gap()
+			r.quoted(text[content:start])
 		} else {
-			r.text(fieldText, line)
+			r.own(line)
 		}
 	}
+}
+
+// quoted reads another's words. No phrase of the author's runs across them.
+func (r *fieldReader) quoted(text string) {
+	if r.quotedLeft == 0 {
+		r.sink.gap()
+	} else {
+		r.text(fieldQuote, text)
+	}
+}
+
+var indexLine = regexp.MustCompile(`^index ([0-9a-f]+)\.\.([0-9a-f]+)\b`)
+
+func (r *fieldReader) own(line string) {
+	if strings.HasPrefix(line, "index ") {
+		if blobs := indexLine.FindStringSubmatch(line); blobs != nil {
+			r.text(fieldText, "index")
+			r.text(fieldOldBlob, blobs[1])
+			r.text(fieldNewBlob, blobs[2])
+			line = line[len(blobs[0]):]
+		}
+	}
+	r.text(fieldText, line)
 }
 
 func (r *fieldReader) hunk(text string) {
@@ -143,7 +181,7 @@ func (r *fieldReader) hunk(text string) {
 		case '+':
 			r.text(fieldAdded, line)
 		default:
-			r.text(fieldText, line)
+			r.text(fieldContext, line)
 		}
 	}
 }
@@ -152,6 +190,7 @@ func (r *fieldReader) hunk(text string) {
 // punctuation, so they sort together and no word can match them.
 func labels(d Doc, yield func(string)) {
 	yield("!d" + day(d.Date))
+	yield("!r" + day(d.received()))
 	for _, list := range d.Lists {
 		yield("!l" + labelText(list))
 	}

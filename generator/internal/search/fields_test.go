@@ -18,7 +18,7 @@ func TestOnlyTheAuthorsLinesAreRead(t *testing.T) {
 	const prompt = "Try:\n > mean(firings)\n"
 	const context = " > This is a quote in the file.\n"
 	var sink textSink
-	readFields(&message.Message{Text: quoted + prompt + "--- a/a.md\n+++ b/a.md\n@@ -1 +1,2 @@\n" + context + "+More.\n"}, &sink)
+	readFields(Doc{Message: &message.Message{Text: quoted + prompt + "--- a/a.md\n+++ b/a.md\n@@ -1 +1,2 @@\n" + context + "+More.\n"}}, &sink)
 	got := sink.String()
 	if !strings.Contains(got, prompt) || !strings.Contains(got, context) || strings.Contains(got, "initials") || strings.Contains(got, "indented") {
 		t.Errorf("read %q", got)

@@ -35,7 +35,7 @@ func newInverter(docs int) *inverter {
 }
 
 func (v *inverter) add(d Doc) {
-	readFields(d.Message, v)
+	readFields(d, v)
 	labels(d, func(label string) { v.word(fieldLabel, []byte(label)) })
 	v.ends = append(v.ends, len(v.stream))
 }

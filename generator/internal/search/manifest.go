@@ -5,20 +5,21 @@ import (
 	"fmt"
 )
 
-// format is the version of the files. static/search/files.js refuses any other.
-const format = 1
+// format is the version of the files. static/search/index.js refuses any other.
+const format = 2
 
 // segmentsPerFile is how many summaries move from the page to a file at a time.
 const segmentsPerFile = 16
 
 // A summary is what the browser must know of a segment to ask for its files.
 type summary struct {
-	Folder   string   `json:"folder"`
-	Docs     int      `json:"docs"`
-	FirstDay string   `json:"firstDay"`
-	LastDay  string   `json:"lastDay"`
-	Lists    []string `json:"lists"`  // those that hold every document, as in labels
-	Bounds   string   `json:"bounds"` // between the shards, with spaces between them
+	Folder   string    `json:"folder"`
+	Docs     int       `json:"docs"`
+	FirstDay string    `json:"firstDay"`
+	LastDay  string    `json:"lastDay"`
+	Received [2]string `json:"received"` // the first and last day on which one of its mails arrived
+	Lists    []string  `json:"lists"`    // those that hold every document, as in labels
+	Bounds   string    `json:"bounds"`   // between the shards, with spaces between them
 	// The mean size of a file, by which the browser decides how much to ask for at once.
 	TermBytes     int `json:"termBytes"`
 	PositionBytes int `json:"positionBytes"`

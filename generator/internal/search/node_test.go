@@ -24,12 +24,14 @@ type task struct {
 	Root     string    `json:"root"`
 	Now      time.Time `json:"now"`
 	Best     bool      `json:"best"`
+	Quotes   bool      `json:"quotes"`
 }
 
 // An answer is what the scripts make of a query.
 type answer struct {
 	URLs  []string
 	First map[string]any
+	Hints []string // the query that each offers, or else its text
 	Error string
 }
 

@@ -22,10 +22,11 @@ type placedWord struct{ place, word string }
 
 // places says where each prefix looks.
 var places = map[string][]string{
-	"":   {"subject", "from", "text", "removed", "added", "section", "path", "name"},
+	"":   {"subject", "from", "text", "context", "removed", "added", "section", "path", "name"},
 	"s:": {"subject"}, "f:": {"from"}, "t:": {"to"}, "c:": {"cc"}, "tc:": {"to", "cc"}, "a:": {"from", "to", "cc"},
-	"b:": {"text", "removed", "added", "section"}, "nq:": {"text", "removed", "added", "section"},
+	"b:": {"text", "context", "removed", "added", "section"}, "nq:": {"text", "context", "removed", "added", "section"},
 	"n:": {"name"}, "dfn:": {"path"}, "dfhh:": {"section"}, "dfa:": {"removed"}, "dfb:": {"added"},
+	"dfctx:": {"context"},
 }
 
 type inventor struct {
@@ -84,7 +85,7 @@ func (r *inventor) sample(number int, date time.Time) *sample {
 		s.note("text", "a", path, "b", path)
 		s.gap().note("path", path)
 		m.Text += fmt.Sprintf("--- a/%s\n+++ b/%s\n@@ -1,2 +1,2 @@ %s\n %s\n-%s\n+%s\n", path, path,
-			r.write(s.gap(), "section", 3), r.write(s.gap(), "text", 4), r.write(s, "removed", 4), r.write(s, "added", 4))
+			r.write(s.gap(), "section", 3), r.write(s.gap(), "context", 4), r.write(s, "removed", 4), r.write(s, "added", 4))
 	}
 	if r.IntN(9) == 0 {
 		m.Attachments = []message.Attachment{{Name: r.write(s.gap(), "name", 1), Text: r.write(s.gap(), "text", 9)}}
@@ -131,7 +132,7 @@ func (r *inventor) term() (string, func(*sample) bool) {
 	run = run[r.IntN(len(run)):]
 	prefix := ""
 	for range 4 {
-		prefix = pick(r, "", "", "s:", "f:", "t:", "c:", "tc:", "a:", "b:", "nq:", "n:", "dfn:", "dfhh:", "dfa:", "dfb:")
+		prefix = pick(r, "", "", "s:", "f:", "t:", "c:", "tc:", "a:", "b:", "nq:", "n:", "dfn:", "dfhh:", "dfa:", "dfb:", "dfctx:")
 		if slices.Contains(places[prefix], run[0].place) {
 			break
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	rowsPerFile = 200
+	rowsPerFile = 100
 	maxCell     = 300 // bytes shown of a subject or a name
 )
 

@@ -14,12 +14,12 @@
 // its documents in one request a word and segment. No message text is stored:
 // snippets come from the site's own pages. docs/search.md has the file format.
 //
-// Equal documents give equal bytes. Quoted lines, as package quote defines them,
-// are not indexed. Pages put the same lines in blockquote elements, which
-// snippets leave out.
+// Equal documents give equal bytes. Quotes and history, as package body defines them,
+// are indexed only on request, and then only q: finds them.
 package search
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -31,6 +31,7 @@ import (
 // A Doc is a message as search sees it.
 type Doc struct {
 	Message *message.Message // already through the privacy gate
+	History []string         // what it repeats with no quote marks, which is not in the message's text
 	ID      string           // for m:; "" when IDs are hidden
 	Date    int64            // Unix seconds
 	URL     string           // the permalink, from the site's root, percent-encoded
@@ -39,6 +40,15 @@ type Doc struct {
 	Thread  string           // a short key, equal within a thread
 	Lists   []string
 	IsPatch bool
+	Quotes  bool // whether what it quotes is indexed too, for q:
+}
+
+// received is when the archive got the mail, or its date if that is not known.
+func (d Doc) received() int64 {
+	if d.Message.Arrival.IsZero() {
+		return d.Date
+	}
+	return d.Message.Arrival.Unix()
 }
 
 // Build writes the files of a segment of a [Plan], under paths from the site's
@@ -65,6 +75,8 @@ func Build(ctx context.Context, s Segment, doc func(i int) (Doc, error), write f
 		if i == s.End-1 {
 			sum.LastDay = day(d.Date)
 		}
+		received := day(d.received())
+		sum.Received = [2]string{min(cmp.Or(sum.Received[0], received), received), max(sum.Received[1], received)}
 		words.add(d)
 		rows.add(d)
 	}

@@ -7,13 +7,13 @@ import (
 )
 
 // shardsPerPositions is how many shards share one file of positions.
-const shardsPerPositions = 2
+const shardsPerPositions = 3
 
 // shardSize is the size before compression at which a shard is closed. A word
 // costs a reader one shard from each segment; for a given number of files that
 // sum is least when shards grow with the square root of their segment.
 func shardSize(docs int) int {
-	return max(8<<10, int(510*math.Sqrt(float64(docs))))
+	return max(6<<10, int(280*math.Sqrt(float64(docs))))
 }
 
 // Files estimates how many files a segment has, given how many bytes they take.
