@@ -5,5 +5,5 @@ import "embed"
 
 // Files are the files of a site's static folder.
 //
-//go:embed *.css *.js *.svg packed/*.js page/*.js search/*.js styles/*.css
+//go:embed *.css *.js *.svg diff/*.js packed/*.js page/*.js search/*.js styles/*.css
 var Files embed.FS

@@ -36,3 +36,4 @@ revealInTree();
 addEventListener("hashchange", followAnchor);
 followAnchor();
 if (/[?&]q=[^&]/.test(location.search) && !one("#search-query")) import("./page/oldlinks.js").then(({ followOldQuery }) => followOldQuery());
+if (one(".d, .c")) import("./diff/diff.js");

@@ -58,6 +58,9 @@ func (t *Text) SetUnified(text string, ofDiffs bool) {
 			t.spans = append(t.spans, span{l.Start + 1, l.Start + 2, &signTags[inner]})
 		}
 	}
+	if ofDiffs {
+		t.colourNested()
+	}
 	t.colour()
 }
 
