@@ -48,9 +48,9 @@ func (b tab) clickOn(selector string) {
 
 // drag selects from the start of one element to well into another.
 func (b tab) drag(from, to string) {
-	b.Mouse.MustMoveTo(b.pointAt(from)).MustDown(proto.InputMouseButtonLeft)
-	x, y := b.pointAt(to)
-	b.Mouse.MustMoveTo(x+100, y).MustMoveTo(x+350, y).MustUp(proto.InputMouseButtonLeft)
+	x, y := b.pointAt(from)
+	below := b.MustEval(`(to) => document.querySelector(to).getBoundingClientRect().top`, to).Num() + 8
+	b.Mouse.MustMoveTo(x, y).MustDown(proto.InputMouseButtonLeft).MustMoveTo(x+100, y).MustMoveTo(x+200, below).MustMoveTo(x+350, below).MustUp(proto.InputMouseButtonLeft)
 }
 
 func testNumbersAndCopying(b tab) {

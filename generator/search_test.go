@@ -347,7 +347,7 @@ func searchWithoutScripts(s *searchSite) {
 	}
 	s.MustNavigate(s.url + "search/?q=cone")
 	s.await(`document.querySelector("noscript p").innerText`,
-		"Search runs in your browser, and needs JavaScript. Without it, browse the month indexes of glaze, kiln.")
+		"Search runs in your browser, and needs JavaScript. Without it, browse the month indexes of: glaze, kiln")
 	s.await(`document.querySelector("noscript a").href`, s.url+"glaze/")
 }
 

@@ -1,6 +1,6 @@
 // Shows a search's hits, a page at a time. Mail only ever becomes text nodes.
 
-import { language, n, t } from "../translate.js";
+import { n, t } from "../translate.js";
 import { BODY, FROM, PATH, QUOTE, SUBJECT } from "./fields.js";
 import { findMarks, marked, passage } from "./snippet.js";
 
@@ -175,7 +175,7 @@ export class Results {
     const marks = findMarks(own, this.terms, [...BODY, PATH]);
     const quoted = marks.length > 0 ? "" : wordsIn(quotes, /^[> ]+/gm);
     const quotedMarks = findMarks(quoted, this.terms, [QUOTE]);
-    return quotedMarks.length > 0 ? [create("q", "", ...passage(quoted, quotedMarks))] : passage(own, marks);
+    return quotedMarks.length > 0 ? [create("q", "", ...passage(quoted, quotedMarks))] : passage(own, marks.length > 0 ? marks : findMarks(own, this.terms, [QUOTE]));
   }
 }
 
@@ -200,7 +200,7 @@ function localTime(date) {
   const onTheClock = new Date(date.getTime() - 60_000 * date.getTimezoneOffset());
   const time = create("time", "", onTheClock.toISOString().slice(0, -8).replace("T", " "));
   time.dateTime = date.toISOString();
-  time.title = date.toLocaleString(language, { dateStyle: "full", timeStyle: "long" });
+  time.title = `${time.dateTime.slice(0, -8).replace("T", " ")} UTC`;
   return time;
 }
 

@@ -174,6 +174,9 @@ func (c costs) search() (a amount) {
 			}
 		}
 		size := 33*s.copies + 0.72*s.zippedOwn + 0.45*s.zippedIndexed
+		if c.Settings.SearchQuotes {
+			size += 0.6 * s.zippedQuoted
+		}
 		count := float64(search.Files(segment.End-segment.Start, int(size)))
 		a = a.plus(amount{bytes: size, files: count, entries: count + 1})
 	}

@@ -20,7 +20,7 @@ func (p *planner) searchJobs() []*job.Job {
 	for _, segment := range search.Plan(p.Archive.Dates()) {
 		messages := p.Archive.Messages[segment.Start:segment.End]
 		segments = append(segments, job.New(len(messages)/2, func() search.Input {
-			in := search.Input{Name: segment.Name, Entries: make([]search.Entry, len(messages))}
+			in := search.Input{Name: segment.Name, Quotes: p.Settings.SearchQuotes, Entries: make([]search.Entry, len(messages))}
 			for i, m := range messages {
 				in.Entries[i] = p.searchEntry(m)
 			}
