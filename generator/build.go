@@ -41,7 +41,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	tally := newTally(s)
 	defer func() { result = tally.result() }()
 	design, err := plan.LoadDesign(s)
-	if err != nil {
+	if tally.warnings.Merge(design.Warnings()); err != nil {
 		return result, err
 	}
 	site, err := output.Open(s.Output, s.Force)

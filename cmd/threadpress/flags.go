@@ -40,6 +40,7 @@ func addOptions(command *cobra.Command) *options {
 	flags.StringVar(&o.given.Host, "host", "", "fit the limits of this `host`: github-pages, cloudflare-pages, netlify, gitlab-pages")
 	flags.StringVar(&o.given.MaxBytes, "max-bytes", "", "fit the site in this `size`, such as 750MB")
 	flags.IntVar(&o.given.MaxFiles, "max-files", 0, "fit the site in this `number` of files")
+	flags.BoolVar(&o.given.Offline, "offline", false, "write a copy that can be read from a disk, with no server")
 	flags.StringVar(&o.given.Addresses, "addresses", "", "the `policy` for mail addresses: show (default), hide, hide-ids")
 	flags.StringArrayVar(&o.repos, "repo", nil, "look for applied patches in the git repository at this `path`; may be repeated")
 	flags.StringVar(&o.given.CacheDir, "cache", "", "the `folder` that makes updates quick (default: in your cache folder)")
@@ -113,6 +114,7 @@ func (o *options) config(sources []string) (generator.Config, error) {
 	c.Sources, c.Stdin = sources, os.Stdin
 	c.Output, c.CacheDir = o.given.Output, o.given.CacheDir
 	c.Jobs, c.Strict, c.Force, c.Verbose = o.given.Jobs, o.given.Strict, o.given.Force, o.given.Verbose
+	c.Offline = o.given.Offline
 	if !flags.Changed("config") {
 		c.Warnings = unreadConfigs(o.configFile, o.usesSiteFolder(sources))
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -47,6 +48,8 @@ func printSummary(w io.Writer, c generator.Config, r generator.Result, took time
 		}
 	}
 	switch {
+	case c.Offline:
+		row("open", filepath.Join(c.Output, "index.html"))
 	case c.Host != "":
 	case len(r.Hosts) > 0:
 		row("fits", r.Hosts...)

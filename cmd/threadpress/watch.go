@@ -49,6 +49,9 @@ func inputPatterns(c generator.Config) []string {
 	patterns := []string{c.TemplatesDir, c.StaticDir, c.RemoveFile}
 	if c.ContentDir != "" {
 		patterns = append(patterns, filepath.Join(c.ContentDir, "*.[mM][dD]"), filepath.Join(c.ContentDir, "*.markdown"))
+		for _, image := range []string{"*.png", "*.jpg", "*.jpeg", "*.gif", "*.svg", "*.webp"} {
+			patterns = append(patterns, filepath.Join(c.ContentDir, image))
+		}
 	}
 	for _, repo := range c.Repos {
 		dirs := []string{repo.Path, filepath.Join(repo.Path, ".git")}

@@ -16,6 +16,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/commits"
 	"github.com/threadpress/threadpress/generator/internal/host"
 	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/offline"
 	"github.com/threadpress/threadpress/generator/internal/oldlink"
 	"github.com/threadpress/threadpress/generator/internal/output"
 	"github.com/threadpress/threadpress/generator/internal/plan"
@@ -84,6 +85,9 @@ func render(ctx context.Context, in Input, layouts route.Schedule, cache job.Cac
 	runner := job.Runner{
 		Site: in.Output, Cache: cache, Workers: in.Settings.Jobs, Progress: in.Progress,
 		Shared: state.KeyOf(design.Shared()), LargestFile: design.Settings.LargestFile,
+	}
+	if in.Settings.Offline {
+		runner.Rewrite = offline.Rewrite
 	}
 	planned := plan.New(site, in.Mail)
 	_, warnings, err := runner.Run(ctx, planned.Jobs())

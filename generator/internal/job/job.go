@@ -66,12 +66,16 @@ type Output struct {
 	site    *output.Site
 	batch   *output.Batch
 	largest int64
+	rewrite func(path string, data []byte) []byte
 	leftOut []output.File
 }
 
 // Write stores one file of the site. It does not keep data.
 // A file that the host would refuse is left out, and reported.
 func (o *Output) Write(path string, data []byte) error {
+	if o.rewrite != nil {
+		data = o.rewrite(path, data)
+	}
 	if size := int64(len(data)); o.largest > 0 && size > o.largest {
 		o.leftOut = append(o.leftOut, output.File{Path: path, Size: size})
 		return nil

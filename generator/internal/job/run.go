@@ -43,7 +43,9 @@ type Runner struct {
 	Shared state.Key
 	// LargestFile is the most bytes that a file may have, or 0. It must be part of Shared.
 	LargestFile int64
-	Progress    progress.Func
+	// Rewrite, if set, has the last word on each file. It too must follow from Shared.
+	Rewrite  func(path string, data []byte) []byte
+	Progress progress.Func
 }
 
 // Run stages the files of every job that the cache does not know. It returns
@@ -108,7 +110,7 @@ func (r Runner) finish(ctx context.Context, j *Job) error {
 		r.Site.Keep(j.result.Files)
 		return nil
 	}
-	out := &Output{site: r.Site, batch: r.Site.Batch(), largest: r.LargestFile}
+	out := &Output{site: r.Site, batch: r.Site.Batch(), largest: r.LargestFile, rewrite: r.Rewrite}
 	if err := run(ctx, out); err != nil {
 		return err
 	}

@@ -38,6 +38,7 @@ type Page struct {
 	// else from the first heading and the first paragraph.
 	Title, Description string
 	Content            template.HTML
+	Images             []Image
 }
 
 var plain = newMarkdown()
@@ -93,6 +94,7 @@ func Load(dir string, listNames []string) ([]Page, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
+		page.Images = readImages(dir, string(page.Content))
 		pages = append(pages, page)
 	}
 	return pages, nil

@@ -9,11 +9,13 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/budget"
 	"github.com/threadpress/threadpress/generator/internal/language"
 	"github.com/threadpress/threadpress/generator/internal/markdown"
+	"github.com/threadpress/threadpress/generator/internal/offline"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/render"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/settings"
 	"github.com/threadpress/threadpress/generator/internal/view"
+	"github.com/threadpress/threadpress/generator/internal/warning"
 )
 
 // A Design is all that shapes a site, apart from its mail.
@@ -32,6 +34,11 @@ func LoadDesign(s settings.Settings) (d Design, err error) {
 		return d, err
 	}
 	if d.Theme, err = render.LoadTheme(s.TemplatesDir, s.StaticDir, d.Words); err != nil {
+		return d, err
+	}
+	if !s.Offline {
+		delete(d.Theme.Static, offline.Script)
+	} else if d.Theme.Static, err = offline.Scripts(d.Theme.Static, d.Theme.Templates); err != nil {
 		return d, err
 	}
 	if s.Logo != "" && d.Theme.Static[s.Logo] == nil {
@@ -64,6 +71,18 @@ func LoadDesign(s settings.Settings) (d Design, err error) {
 	return d, nil
 }
 
+// Warnings tell of the pictures that the owner's pages lack.
+func (d Design) Warnings() (warnings warning.Set) {
+	for _, page := range d.Pages {
+		for _, image := range page.Images {
+			if image.Data == nil {
+				warnings.Add("a page's image cannot be read", page.Name, "put "+image.Path+" beside its Markdown file, or mend the link")
+			}
+		}
+	}
+	return warnings
+}
+
 // WithAddresses returns the design with these addresses, by name, for the lists that set none.
 func (d Design) WithAddresses(found map[string]string) Design {
 	gate := redact.New(d.privacy)
@@ -90,8 +109,11 @@ func (d Design) Overhead() (o budget.Overhead, err error) {
 	}
 	for _, page := range d.Pages {
 		o.Bytes += int64(len(page.Content))
+		for _, image := range page.Images {
+			o.Bytes, o.Files = o.Bytes+int64(len(image.Data)), o.Files+1
+		}
 	}
-	o.Files = int64(len(d.Theme.Static) + len(d.Pages))
+	o.Files += int64(len(d.Theme.Static) + len(d.Pages))
 	empty := &view.MessagePage{Frame: view.Frame{Meta: view.Meta{URL: route.PlainFolder("a@b"), List: d.Settings.Lists[0].Name}}}
 	err = render.New(d.Settings, d.Theme).Page(empty, func(_ string, html []byte) error {
 		o.Page = int64(len(html))

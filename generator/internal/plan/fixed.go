@@ -22,6 +22,16 @@ func (p *planner) fixedJobs() []*job.Job {
 		jobs = append(jobs, pageJob(p.writers, func() view.OwnerPage {
 			return view.OwnerPage{Frame: view.Frame{Meta: view.Meta{URL: page.URL, Title: page.Title, Description: page.Description}}, Content: page.Content}
 		}))
+		for _, image := range page.Images {
+			if image.Data != nil {
+				jobs = append(jobs, job.ForFile(page.Name+"/"+image.Path, image.Data))
+			}
+		}
+	}
+	if p.Settings.Offline {
+		jobs = append(jobs, pageJob(p.writers, func() view.OfflinePage {
+			return view.OfflinePage{Frame: view.Frame{Meta: view.Meta{URL: "search/", Title: p.Words.T("Search"), NoIndex: true}}}
+		}))
 	}
 	for name, data := range static {
 		jobs = append(jobs, job.ForFile("static/"+name, data))

@@ -128,6 +128,8 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 	switch {
 	case w.thread.Layout.HasPermalinks():
 		a.Permalink = escape(at.Link(row.Permalink))
+	case w.site.Offline: // no 404.html leads on from a permalink
+		a.Permalink = escape(at.LinkTo(row.Target))
 	case w.site.BaseURL != "":
 		a.Permalink = escape(w.site.BaseURL + row.Permalink)
 	default: // it takes a script to follow this permalink, so a script also makes the link

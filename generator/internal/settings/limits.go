@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/threadpress/threadpress/generator/internal/host"
+	"github.com/threadpress/threadpress/generator/internal/route"
 )
 
 // ambiguousSize matches a separator that some write for thousands and others for fractions.
@@ -32,6 +33,19 @@ func (c Config) checkLimits() error {
 	}
 	_, err := c.maxBytes()
 	return err
+}
+
+// forDisk returns c without what needs a server. A disk is no host, so the site's
+// config serves as it is for an offline copy.
+func (c Config) forDisk() (Config, error) {
+	switch layout := route.LayoutNamed(c.Layout); {
+	case layout.Packed:
+		return c, badSetting("layout", "a browser cannot unpack the %s layout from a disk; with --offline, give --layout compact or full", c.Layout)
+	case layout == route.Auto:
+		c.Layout = route.Full.Name
+	}
+	c.Host, c.Search = "", new(false)
+	return c, nil
 }
 
 // limits returns what the site must fit. c must have been checked.

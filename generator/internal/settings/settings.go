@@ -116,6 +116,11 @@ func (c Config) Resolve() (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
+	if c.Offline {
+		if c, err = c.forDisk(); err != nil {
+			return Settings{}, err
+		}
+	}
 	c.Output = cmp.Or(c.Output, "public")
 	if c.CacheDir == "" {
 		if c.CacheDir, err = defaultCacheDir(); err != nil {

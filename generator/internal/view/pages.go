@@ -200,6 +200,9 @@ type SearchPage struct {
 	Index string
 }
 
+// OfflinePage stands for search in a copy that is read from a disk.
+type OfflinePage struct{ Frame }
+
 // HelpPage needs nothing but the site's settings.
 type HelpPage struct{ Frame }
 
@@ -214,6 +217,7 @@ func (MonthPage) Template() string   { return "month.html" }
 func (SeriesPage) Template() string  { return "series.html" }
 func (OwnerPage) Template() string   { return "page.html" }
 func (SearchPage) Template() string  { return "search.html" }
+func (OfflinePage) Template() string { return "offline.html" }
 func (HelpPage) Template() string    { return "help.html" }
 
 func (p ListsPage) Template() string {
