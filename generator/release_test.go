@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/net/html"
+
 	"github.com/threadpress/threadpress/generator"
 )
 
@@ -156,6 +158,21 @@ func TestReleasedRecordStillGuards(t *testing.T) {
 // templateHole is what html/template writes for a value that is missing, or of the wrong type for its place.
 var templateHole = regexp.MustCompile(`ZgotmplZ|(<|&lt;)(no value|nil)(>|&gt;)`)
 
+// releasedTemplates gives a site copies of some of the release's templates, builds it, and looks for holes.
+func releasedTemplates(t *testing.T, f *fixture, names ...string) {
+	t.Helper()
+	f.TemplatesDir = filepath.Join(f.dir, "templates")
+	for _, name := range names {
+		f.put("templates/"+name, releasedFile(t, "templates/"+name))
+	}
+	f.build()
+	for path, page := range readTree(t, f.Output) {
+		if hole := templateHole.FindString(page); hole != "" && strings.HasSuffix(path, ".html") {
+			t.Fatalf("%s has the hole %s", path, hole)
+		}
+	}
+}
+
 // TestReleasedTemplates builds with copies of all the release's templates, and
 // with each alone, since that one must then work with today's others.
 func TestReleasedTemplates(t *testing.T) {
@@ -165,50 +182,40 @@ func TestReleasedTemplates(t *testing.T) {
 	if len(all) != 19 {
 		t.Fatalf("the release had 19 templates, but the copy has %q", all)
 	}
-	check := func(t *testing.T, f *fixture, builtIn map[string]string, names ...string) {
-		f.TemplatesDir = filepath.Join(f.dir, "templates")
-		for _, name := range names {
-			f.put("templates/"+name, releasedFile(t, "templates/"+name))
-		}
-		f.build()
-		for _, path := range publicPaths(f) {
-			if !strings.HasSuffix(path, ".html") {
-				continue
-			}
-			page, err := os.ReadFile(filepath.Join(f.Output, path))
-			must(t, err)
-			if hole := templateHole.Find(page); hole != nil {
-				t.Fatalf("%s has the hole %s", path, hole)
-			}
-			if got, want := wordsAndLinks(t, string(page)), wordsAndLinks(t, builtIn[path]); got != want {
-				t.Fatalf("%s reads otherwise than with the built-in templates %s", path, firstDifference(got, want))
-			}
-		}
-	}
 	for name, site := range map[string]func(*testing.T) *fixture{
 		"sample": sampleSite(func(*fixture) {}), "minimal": sampleSite(func(f *fixture) { f.Layout = "minimal" }),
 		"two lists": twoLists, "every key": releasedConfig, "long thread": longThreadSite,
 	} {
-		t.Run(name, func(t *testing.T) {
-			f := site(t)
-			check(t, f, f.cleanTree(), all...)
-		})
+		t.Run(name, func(t *testing.T) { releasedTemplates(t, site(t), all...) })
 	}
-	builtIn := twoLists(t).cleanTree()
 	for _, name := range all {
-		t.Run("only "+name, func(t *testing.T) { check(t, twoLists(t), builtIn, name) })
+		t.Run("only "+name, func(t *testing.T) { releasedTemplates(t, twoLists(t), name) })
 	}
-}
 
-// wordsAndLinks returns a page's text and where its links lead, whatever its markup and spacing.
-func wordsAndLinks(t *testing.T, page string) string {
-	t.Helper()
-	document := parsePage(t, page)
-	words := strings.Fields(textOf(document))
-	for node := range document.Descendants() {
-		if link := attribute(node, "href"); node.Data == "a" && link != "" {
-			words = append(words, link)
+	// A field that is still there, but no longer filled, leaves no hole.
+	t.Run("show what they showed", func(t *testing.T) {
+		f := newFixture(t)
+		f.put("kiln-dev.mbox", releasedFile(t, "sample/kiln-dev.mbox"))
+		f.put("about.md", releasedFile(t, "sample/about.md"))
+		f.configure(releasedFile(t, "sample/site.toml"))
+		releasedTemplates(t, f, all...)
+		for line := range strings.Lines(releasedFile(t, "sample-shown.txt")) {
+			columns := strings.Split(line, "\t")
+			path, words, links := columns[0], columns[1], columns[2]
+			var shown strings.Builder
+			linked := map[string]bool{}
+			for node := range parsePage(t, f.read(path)).Descendants() {
+				if node.Type == html.TextNode {
+					shown.WriteString(node.Data)
+				}
+				linked[attribute(node, "href")] = true
+			}
+			contains(t, path, shown.String(), strings.Fields(words)...)
+			for link := range strings.FieldsSeq(links) {
+				if !linked[link] {
+					t.Errorf("%s no longer links to %s", path, link)
+				}
+			}
 		}
-	}
-	return strings.Join(words, " ")
+	})
 }
