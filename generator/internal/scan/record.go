@@ -38,6 +38,7 @@ type Record struct {
 	Sizes       Sizes
 	Patch       *patch.Facts
 	Commits     *trace.Notes
+	SharedFrom  bool // many authors send under its sender's address
 	Removed     bool
 	Sifted      bool               // it is removed from its list by its date or its subject
 	Forbidden   bool               // it is Sifted, and the gate removes it from every list too
@@ -54,6 +55,14 @@ type Edits struct{ Phrases, Files, People, Parents uint16 }
 
 // Mention is the short form in which a record keeps a possible Message-ID.
 func Mention(id string) uint64 { return xxh3.HashString(id) }
+
+// AuthorOf is the Author of a record whose mail has this sender.
+func AuthorOf(from message.Address) uint64 {
+	if from.Address == "" {
+		return xxh3.HashString(from.Name)
+	}
+	return xxh3.HashString(strings.ToLower(from.Address))
+}
 
 // maxMentions is how many possible Message-IDs are kept of one text.
 const maxMentions = 256
@@ -98,10 +107,8 @@ func newEntry(m *message.Message, gate *redact.Gate, recent *interner) *Entry {
 		entry.Problems = append(entry.Problems, p)
 	}
 	record.Arrival = secondsOf(m.Arrival)
-	if record.Author = xxh3.HashString(strings.ToLower(m.From.Address)); m.From.Address == "" {
-		record.Author = xxh3.HashString(m.From.Name)
-	}
 	record.Mentions, record.Commits = mentions(m.Text), trace.NotesOf(m)
+	record.Author, record.SharedFrom = AuthorOf(m.From), m.HasSharedFrom()
 	record.Size = len(m.Text)
 	for _, a := range m.Attachments {
 		record.Size += len(a.Text)
