@@ -1,0 +1,64 @@
+package plan
+
+import (
+	"cmp"
+	"unicode"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/bidi"
+	"github.com/threadpress/threadpress/generator/internal/body"
+	"github.com/threadpress/threadpress/generator/internal/people"
+	"github.com/threadpress/threadpress/generator/internal/route"
+	"github.com/threadpress/threadpress/generator/internal/view"
+)
+
+// personURL is where a person's mail is listed, from the site root, or "" if nowhere.
+func (p *planner) personURL(person *people.Person) string {
+	if person == nil || !p.Settings.People {
+		return ""
+	}
+	digits := p.People.SharedDigits(p.Layouts.Smallest())
+	url := route.Person(person.PageKey(digits))
+	if digits > 0 {
+		url += "#" + route.PersonAnchor(person.Key)
+	}
+	return url
+}
+
+func (p *planner) nameOf(person *people.Person) string {
+	return bidi.Label(body.Clip(cmp.Or(person.Name, p.Words.T("(unknown sender)")), 200))
+}
+
+// author names a person on a page.
+func (p *planner) author(at route.Page, person *people.Person) view.Author {
+	a := pictured(p.nameOf(person))
+	if url := p.personURL(person); url != "" {
+		a.URL = at.Link(url)
+	}
+	return a
+}
+
+// writerOf is [planner.author] for whoever wrote a published message.
+func (p *planner) writerOf(at route.Page, m *archive.Message) view.Author {
+	if person := p.People.Of(m); person != nil {
+		return p.author(at, person)
+	}
+	return pictured(p.authorOf(m.Copies[0]))
+}
+
+// pictured gives a name its letter and colour. They come from the name alone, so they tell nothing of an address.
+func pictured(name string) view.Author {
+	const hues = 12
+	a := view.Author{Name: name, Initial: "?", Hue: int(xxh3.HashString(name)%hues) * 360 / hues}
+	for _, r := range name {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			a.Initial = string(unicode.ToUpper(r))
+			break
+		}
+	}
+	return a
+}
+
+func domainOf(person *people.Person) string { return bidi.Label(body.Clip(person.Domain, 60)) }
