@@ -51,8 +51,8 @@ func LoadMailmap(path string, policy redact.Policy) (Mailmap, error) {
 }
 
 // entryForm is a name and an address, perhaps another pair, and the rest. Git
-// passes over the rest, so a note may stand there.
-var entryForm = regexp.MustCompile(`^([^<>]*)<([^<>]*)>(?:\s*([^<>#\s][^<>]*)?<([^<>]*)>)?\s*(#.*|[^<>#]*(?:#.*)?)$`)
+// passes over the rest, so a note may stand there, but an address there is a mistake.
+var entryForm = regexp.MustCompile(`^([^<>]*)<([^<>]*)>(?:\s*([^<>#\s][^<>]*)?<([^<>]*)>)?\s*(?:#.*|[^<>#@]*(?:#.*)?)$`)
 
 func parseMailmap(name string, data []byte) (entries []entry, err error) {
 	if data, err = textfile.Decode(name, data); err != nil {
