@@ -25,6 +25,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/oldlink"
 	"github.com/threadpress/threadpress/generator/internal/output"
+	"github.com/threadpress/threadpress/generator/internal/people"
 	"github.com/threadpress/threadpress/generator/internal/plan"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/series"
@@ -93,7 +94,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 
 	staged, err := assemble.Stage(ctx, assemble.Input{
 		Settings: s, Design: design.WithAddresses(mail.Addresses).WithMail(threads), Archive: threads, Series: patches, States: states, Old: old,
-		Mail: mail.Store, Output: site, Cache: jobCache, Progress: c.Progress,
+		Mail: mail.Store, Output: site, People: people.Gather(threads, design.Mailmap, s.Lists), Cache: jobCache, Progress: c.Progress,
 	})
 	tally.countSite(staged)
 	if err = cmp.Or(err, guard.Strict(s, tally.warnings.Count())); err != nil {

@@ -44,6 +44,7 @@ var snapshots = []snapshot{
 		"paths.txt": listing, "front.html": "", "about.html": "about/", "help.html": "help/", "search.html": "search/",
 		"mirror.html": "mirror/", "mirror.txt": "mirror/mail.txt", "404.html": "404.html", "robots.txt": "robots.txt",
 		"month.html": "kiln-dev/2026-09/", "month.mbox": "kiln-dev/2026-05/mail.mbox.gz",
+		"people.html": "kiln-dev/people/", "stats.html": "kiln-dev/stats/", "person.html": "all/people/by/" + anchorOf("202608241926.ingrid")[2:] + "/",
 		"series.html": "kiln-dev/series/", "series-month.html": "kiln-dev/series/2026-09/",
 		"question.html": sampleQuestion, "answer.html": sampleAnswer, "answer.mbox": sampleAnswer + "raw",
 		"thread.html": sampleQuestion + "t/", "thread.atom": sampleQuestion + "t.atom",

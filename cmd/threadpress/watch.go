@@ -46,7 +46,7 @@ func (in *inputs) awaitChange(ctx context.Context) bool {
 // inputPatterns names what a build of c may read. It errs on the side of too
 // much, since a build that has nothing to do is quick.
 func inputPatterns(c generator.Config) []string {
-	patterns := []string{c.TemplatesDir, c.StaticDir, c.RemoveFile}
+	patterns := []string{c.TemplatesDir, c.StaticDir, c.RemoveFile, c.Mailmap}
 	if c.ContentDir != "" {
 		patterns = append(patterns, filepath.Join(c.ContentDir, "*.[mM][dD]"), filepath.Join(c.ContentDir, "*.markdown"))
 		for _, image := range []string{"*.png", "*.jpg", "*.jpeg", "*.gif", "*.svg", "*.webp"} {

@@ -16,14 +16,14 @@ func TestWatchSeesInputsAndNothingElse(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	write("site.toml", "remove_file = 'spam.txt'\n[[list]]\nsources = ['months/*.gz', 'Maildir']")
+	write("site.toml", "remove_file = 'spam.txt'\nmailmap = 'names'\n[[list]]\nsources = ['months/*.gz', 'Maildir']")
 	c, err := generator.LoadConfig("site.toml")
 	if err != nil {
 		t.Fatal(err)
 	}
 	w := watch(inputPatterns(c), []string{"Maildir/public"})
 	for name, want := range map[string]bool{
-		"months/2026-01.gz": true, "Maildir/.lists/new/1": true, "about.md": true, "spam.txt": true, "templates/page.html": true,
+		"months/2026-01.gz": true, "Maildir/.lists/new/1": true, "about.md": true, "spam.txt": true, "names": true, "templates/page.html": true,
 		"months/notes": false, "serve.log": false, "Maildir/public/index.html": false,
 	} {
 		write(name, "new")

@@ -19,6 +19,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/offline"
 	"github.com/threadpress/threadpress/generator/internal/oldlink"
 	"github.com/threadpress/threadpress/generator/internal/output"
+	"github.com/threadpress/threadpress/generator/internal/people"
 	"github.com/threadpress/threadpress/generator/internal/plan"
 	"github.com/threadpress/threadpress/generator/internal/progress"
 	"github.com/threadpress/threadpress/generator/internal/route"
@@ -36,6 +37,7 @@ type Input struct {
 	Archive  *archive.Archive
 	Series   *series.Set
 	States   *commits.States
+	People   *people.Directory
 	Old      oldlink.Set
 	Mail     *scan.Store
 	Output   *output.Site
@@ -59,7 +61,7 @@ func Stage(ctx context.Context, in Input) (staged Staged, err error) {
 	if err != nil {
 		return staged, err
 	}
-	estimate := budget.New(budget.Site{Settings: s, Overhead: overhead, Archive: in.Archive, Series: in.Series, Old: in.Old})
+	estimate := budget.New(budget.Site{Settings: s, Overhead: overhead, Archive: in.Archive, Series: in.Series, People: in.People, Old: in.Old})
 	layouts, err := estimate.Choose()
 	for cache := in.Cache; err == nil; {
 		if staged, err = render(ctx, in, layouts, cache); err != nil {
@@ -81,7 +83,7 @@ func Stage(ctx context.Context, in Input) (staged Staged, err error) {
 
 func render(ctx context.Context, in Input, layouts route.Schedule, cache job.Cache) (Staged, error) {
 	design := in.Design.With(layouts)
-	site := plan.Site{Design: design, Layouts: layouts, Archive: in.Archive, Series: in.Series, States: in.States, Old: in.Old}
+	site := plan.Site{Design: design, Layouts: layouts, Archive: in.Archive, Series: in.Series, States: in.States, People: in.People, Old: in.Old}
 	runner := job.Runner{
 		Site: in.Output, Cache: cache, Workers: in.Settings.Jobs, Progress: in.Progress,
 		Shared: state.KeyOf(design.Shared()), LargestFile: design.Settings.LargestFile,

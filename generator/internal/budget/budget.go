@@ -14,6 +14,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/host"
 	"github.com/threadpress/threadpress/generator/internal/oldlink"
+	"github.com/threadpress/threadpress/generator/internal/people"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/series"
 	"github.com/threadpress/threadpress/generator/internal/settings"
@@ -98,6 +99,7 @@ type Site struct {
 	Overhead Overhead
 	Archive  *archive.Archive
 	Series   *series.Set
+	People   *people.Directory
 	Old      oldlink.Set
 }
 
@@ -142,10 +144,10 @@ func newEstimate(site Site, layouts [len(route.Layouts)]route.Layout) Estimate {
 		for i := range e.months {
 			e.months[i].cost = c.month(e.months[i].threads)
 		}
-		// The old links that lead to no thread follow the layout of the oldest month.
+		// The old links that lead to no thread, and people's pages, follow the layout of the oldest month.
 		if len(e.months) > 0 {
 			for i, layout := range layouts {
-				e.months[0].cost[i] = e.months[0].cost[i].plus(c.oldLinks.cost(nil, layout))
+				e.months[0].cost[i] = e.months[0].cost[i].plus(c.oldLinks.cost(nil, layout)).plus(c.personPages(layout))
 			}
 		}
 		e.fixed, e.search = c.fixed(), c.search()

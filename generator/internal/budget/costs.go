@@ -66,7 +66,7 @@ func zippedMail(s sums, layout route.Layout) float64 {
 
 // common is what a thread adds to the monthly mail, the indexes and the table of IDs.
 func (c costs) common(s sums, layout route.Layout) amount {
-	size := 2*(280+390*s.series) + (27+oldIDBytes)*s.rows + s.ids
+	size := c.mailRows(s, layout) + 2*(480+nameBytes*min(s.writers, 3)+390*s.series) + (27+oldIDBytes)*s.rows + s.ids
 	if c.downloads {
 		size += zippedMail(s, layout)
 	}
@@ -130,8 +130,10 @@ func (c costs) plain(s sums, layout route.Layout) amount {
 // lists and their months.
 func (c costs) fixed() amount {
 	count, size, folders := float64(c.Overhead.Files)+12, float64(c.Overhead.Bytes)+float64(c.Overhead.Files+6)*c.page+20_000, 12.0
+	var people amount
 	for _, name := range append(c.Settings.ListNames(), "") {
 		list := c.Archive.List(name)
+		people = people.plus(c.listPeople(list))
 		for _, month := range list.Months {
 			pages := 1.0
 			if slices.ContainsFunc(month.Messages, func(m *archive.Message) bool { return c.Series.Of(m) != nil }) {
@@ -151,14 +153,14 @@ func (c costs) fixed() amount {
 		for _, m := range list.Messages[max(len(list.Messages)-50, 0):] {
 			size += feeds * (600 + 1.3*float64(min(m.Copies[0].Sizes.Text, 1<<20)))
 		}
-		count, folders, size = count+2+feeds, folders+2, size+3*c.page+600*float64(min(len(list.Threads), 100))
+		count, folders, size = count+2+feeds, folders+2, size+3*c.page+1000*float64(min(len(list.Threads), 100))
 	}
 	rows := 0
 	for _, t := range c.Archive.Threads {
 		rows += len(t.Rows)
 	}
 	count += float64(lookup.Shards(lookup.Digits(rows)) + lookup.OldShards(rows+c.Old.Entries()))
-	return amount{bytes: size, files: count, entries: count + folders}
+	return amount{bytes: size, files: count, entries: count + folders}.plus(people)
 }
 
 // search is the search index.

@@ -22,6 +22,7 @@ type sums struct {
 	messages, copies, rows, pages, absentTops       float64
 	forB4, zippedForB4                              float64 // the series.mbox.gz that every layout has, and their mail
 	patches, series, comparisons                    float64
+	writers                                         float64 // addresses
 	guessed                                         float64 // parents
 	heads                                           float64 // series that do not start the thread
 	attachments, smallAttachments, largeAttachments float64
@@ -41,6 +42,7 @@ func sumsOf(t *archive.Thread, set *series.Set, largestFile int64) sums {
 	if !t.Top().Published() {
 		s.absentTops = 1
 	}
+	writers := map[uint64]bool{}
 	for i, m := range t.Rows {
 		s.ids += idBytes(m)
 		s.overview += 70 + idBytes(m)
@@ -55,6 +57,7 @@ func sumsOf(t *archive.Thread, set *series.Set, largestFile int64) sums {
 			s.guessed++
 		}
 		first := m.Copies[0]
+		writers[first.Author] = true
 		s.overview += float64(len(first.From.Name))
 		if i == 0 || !t.Rows[i-1].Published() || t.Rows[i-1].Copies[0].Topic != first.Topic {
 			s.overview += float64(min(len(first.Subject), 200))
@@ -63,6 +66,7 @@ func sumsOf(t *archive.Thread, set *series.Set, largestFile int64) sums {
 			s.addPatch(p, set)
 		}
 	}
+	s.writers = float64(len(writers))
 	if s.overviews = s.messages * s.overview; s.rows > overviewRows {
 		s.overviews *= nearRows / s.rows
 	}

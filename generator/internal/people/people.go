@@ -19,6 +19,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/scan"
+	"github.com/threadpress/threadpress/generator/internal/settings"
 )
 
 // A Person is the author of some published mail.
@@ -71,13 +72,13 @@ func isBlanked(c *archive.Copy) bool {
 	return (c.Edits.People > 0 || c.Edits.Phrases > 0) && redact.IsBlanked(c.From)
 }
 
-// Gather finds the people of an archive. listAddresses are where its lists take mail.
-func Gather(a *archive.Archive, mailmap Mailmap, listAddresses []string) *Directory {
+// Gather finds the people of an archive.
+func Gather(a *archive.Archive, mailmap Mailmap, lists []settings.List) *Directory {
 	d := &Directory{accounts: map[handle]*account{}}
 	shared := map[uint64]bool{}
-	for _, address := range listAddresses {
-		if address != "" {
-			shared[scan.AuthorOf(message.Address{Address: address})] = true
+	for _, list := range lists {
+		if list.Address != "" {
+			shared[scan.AuthorOf(message.Address{Address: list.Address})] = true
 		}
 	}
 	var accounts []*account

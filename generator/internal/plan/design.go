@@ -10,6 +10,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/language"
 	"github.com/threadpress/threadpress/generator/internal/markdown"
 	"github.com/threadpress/threadpress/generator/internal/offline"
+	"github.com/threadpress/threadpress/generator/internal/people"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/render"
 	"github.com/threadpress/threadpress/generator/internal/route"
@@ -24,6 +25,7 @@ type Design struct {
 	Theme    *render.Theme
 	Words    *language.Catalogue
 	Pages    []markdown.Page
+	Mailmap  people.Mailmap
 	privacy  redact.Policy
 	siteID   string
 }
@@ -45,6 +47,9 @@ func LoadDesign(s settings.Settings) (d Design, err error) {
 		return d, fmt.Errorf("the logo %s is missing; put it there, or change logo in the config", filepath.Join(cmp.Or(s.StaticDir, "static"), s.Logo))
 	}
 	if d.Pages, err = markdown.Load(s.ContentDir, s.ListNames()); err != nil {
+		return d, err
+	}
+	if d.Mailmap, err = people.LoadMailmap(s.Mailmap, s.Privacy); err != nil {
 		return d, err
 	}
 	gate := redact.New(s.Privacy)

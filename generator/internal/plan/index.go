@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/job"
@@ -37,6 +38,13 @@ func newListIndexes(site Site) []*listIndex {
 		}
 		lists = append(lists, list)
 	}
+	talk := 0
+	for _, list := range lists[1:] {
+		if list.Prose {
+			talk += len(list.Threads)
+		}
+	}
+	all.Prose = 2*talk > len(all.Threads)
 	for _, list := range lists {
 		for _, latest := range slices.Backward(site.Series.All) {
 			if latest.Next == nil && (list == all || latest.Head.In(list.Name)) {
@@ -51,6 +59,7 @@ func newListIndexes(site Site) []*listIndex {
 func (p *planner) frame(l *listIndex, at route.Page, title string) view.ListFrame {
 	f := view.ListFrame{List: l.List, ListURL: at.Link(l.URL()), HasMail: len(l.Messages) > 0, HasSeries: len(l.series) > 0}
 	f.Meta = view.Meta{URL: at.URL, Title: title, Description: cmp.Or(l.Description, p.Words.T("The archive of {1}.", l.Title)), List: l.Name}
+	f.Tab, _, _ = strings.Cut(strings.TrimPrefix(at.URL, l.URL()), "/")
 	if f.HasMail {
 		f.Meta.Feed = l.URL() + route.ListFeed
 	}
@@ -60,7 +69,9 @@ func (p *planner) frame(l *listIndex, at route.Page, title string) view.ListFram
 func (p *planner) indexJobs() []*job.Job {
 	jobs := append(p.mirrorJobs(), p.frontJob())
 	for _, list := range p.lists {
-		jobs = append(jobs, pageJob(p.writers, func() view.ListPage { return p.newestThreads(route.Page{URL: list.URL()}, list) }))
+		jobs = append(jobs, threadIndexJob(p, func() (view.ListPage, []*archive.Thread) {
+			return p.newestThreads(route.Page{URL: list.URL()}, list)
+		}))
 		jobs = append(jobs, p.seriesIndexJobs(list)...)
 		for i := range list.Months {
 			jobs = append(jobs, p.monthJobs(list, i)...)
@@ -69,33 +80,22 @@ func (p *planner) indexJobs() []*job.Job {
 	return jobs
 }
 
-func (p *planner) newestThreads(at route.Page, list *listIndex) view.ListPage {
-	counts := make([]monthCount, len(list.Months))
-	for i, month := range list.Months {
-		counts[i] = monthCount{month.Name, len(month.Messages)}
-	}
-	page := view.ListPage{
-		ListFrame: p.frame(list, at, list.Title), Description: list.Description,
-		Threads:  p.threadRows(at, list.Threads[:min(len(list.Threads), newestRows)]),
-		Activity: p.chart(at, list.URL(), counts), Years: p.years(at, list.URL(), counts),
-	}
-	if len(counts) > 0 {
-		page.Span = p.monthTitle(counts[0].name)
-	}
-	if len(counts) > 1 {
-		page.Span = p.Words.T("{1} to {2}", page.Span, p.monthTitle(counts[len(counts)-1].name))
-	}
-	return page
+func (p *planner) newestThreads(at route.Page, list *listIndex) (view.ListPage, []*archive.Thread) {
+	counts, threads := list.monthCounts(), list.Threads[:min(len(list.Threads), newestRows)]
+	return view.ListPage{
+		ListFrame: p.frame(list, at, list.Title), Description: list.Description, Threads: p.threadRows(at, list, threads),
+		Activity: p.chart(at, list.URL(), counts), Years: p.years(at, list.URL(), counts), Span: p.span(counts),
+	}, threads
 }
 
 func (p *planner) monthJobs(list *listIndex, i int) []*job.Job {
 	month := list.Months[i]
 	folder := route.URL(route.Month(list.Name, month.Name))
 	return pagedJobs(folder, month.Threads(), func(at route.Page, threads []*archive.Thread, pages []view.Link) *job.Job {
-		return pageJob(p.writers, func() view.MonthPage {
+		return threadIndexJob(p, func() (view.MonthPage, []*archive.Thread) {
 			page := view.MonthPage{
 				ListFrame: p.frame(list, at, list.Title+": "+p.monthTitle(month.Name)), Month: month.Name, Count: len(month.Messages),
-				Threads: p.threadRows(at, threads), Pages: pages, Mboxes: p.monthMboxLinks(at, list, month.Name),
+				Threads: p.monthRowsOf(at, list, month, threads), Pages: pages, Mboxes: p.monthMboxLinks(at, list, month.Name),
 			}
 			if i > 0 {
 				page.Older = list.Months[i-1].Name
@@ -103,7 +103,7 @@ func (p *planner) monthJobs(list *listIndex, i int) []*job.Job {
 			if i+1 < len(list.Months) {
 				page.Newer = list.Months[i+1].Name
 			}
-			return page
+			return page, threads
 		})
 	})
 }
@@ -116,22 +116,4 @@ func pagedJobs[Row any](folder string, rows []Row, newJob func(at route.Page, ro
 		jobs[i] = newJob(at, rows[i*monthRows:min((i+1)*monthRows, len(rows))], view.Pager(at, folder, i+1, len(jobs)))
 	}
 	return jobs
-}
-
-func (p *planner) threadRows(at route.Page, threads []*archive.Thread) []view.ThreadRow {
-	rows, authors := make([]view.ThreadRow, len(threads)), map[uint64]bool{}
-	for i, t := range threads {
-		clear(authors)
-		for _, m := range t.Rows {
-			if m.Published() {
-				authors[m.Copies[0].Author] = true
-			}
-		}
-		first := t.First.Copies[0]
-		rows[i] = view.ThreadRow{
-			URL: at.LinkUnder(route.Target{Thread: route.TopOf(t.URL), Opener: p.openerOf(t)}, t.URL), Subject: p.subjectOf(first), Starter: p.authorOf(first),
-			Replies: t.Count - 1, Participants: len(authors), Latest: view.Minute(t.Latest),
-		}
-	}
-	return rows
 }

@@ -31,6 +31,38 @@ func parseMonth(name string) (year int, month time.Month) {
 
 func (p *planner) monthTitle(name string) string { return p.Words.Month(parseMonth(name)) }
 
+// span spells the time from the first of some months to the last.
+func (p *planner) span(months []monthCount) string {
+	switch len(months) {
+	case 0:
+		return ""
+	case 1:
+		return p.monthTitle(months[0].name)
+	}
+	return p.Words.T("{1} to {2}", p.monthTitle(months[0].name), p.monthTitle(months[len(months)-1].name))
+}
+
+func (l *listIndex) monthCounts() []monthCount {
+	counts := make([]monthCount, len(l.Months))
+	for i, month := range l.Months {
+		counts[i] = monthCount{month.Name, len(month.Messages)}
+	}
+	return counts
+}
+
+// monthColumns returns the place of each month in a chart.
+func monthColumns(months []monthCount) []int {
+	columns, last := make([]int, len(months)), 0
+	for i, m := range months {
+		year, month := parseMonth(m.name)
+		if i > 0 {
+			columns[i] = columns[i-1] + min(year*12+int(month)-last, longestGap+1)
+		}
+		last = year*12 + int(month)
+	}
+	return columns
+}
+
 // chart lays out the messages a month, with each bar a link to its month's index in folder.
 func (p *planner) chart(at route.Page, folder string, months []monthCount) view.Chart {
 	most := 0
@@ -38,13 +70,9 @@ func (p *planner) chart(at route.Page, folder string, months []monthCount) view.
 		most = max(most, m.count)
 	}
 	c := view.Chart{Height: chartHeight}
-	column, last := 0, 0
+	columns, column := monthColumns(months), 0
 	for i, m := range months {
-		year, month := parseMonth(m.name)
-		if i > 0 {
-			column += min(year*12+int(month)-last, longestGap+1)
-		}
-		last = year*12 + int(month)
+		column = columns[i]
 		left, height := column*barWidth, max(m.count*chartHeight/most, 3)
 		c.Bars = append(c.Bars, view.Bar{
 			Month:    view.Link{Text: p.monthTitle(m.name), URL: at.Link(folder + m.name + "/")},

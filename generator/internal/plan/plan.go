@@ -12,6 +12,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/commits"
 	"github.com/threadpress/threadpress/generator/internal/job"
 	"github.com/threadpress/threadpress/generator/internal/oldlink"
+	"github.com/threadpress/threadpress/generator/internal/people"
 	"github.com/threadpress/threadpress/generator/internal/render"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/scan"
@@ -25,6 +26,7 @@ type Site struct {
 	Archive *archive.Archive
 	Series  *series.Set
 	States  *commits.States
+	People  *people.Directory
 	Old     oldlink.Set
 }
 
@@ -62,6 +64,6 @@ func (p Plan) Jobs() []*job.Job {
 	threads, threadJobs := p.threadJobs()
 	packed := p.packedMonths()
 	packCounts := packed.packCounts()
-	return slices.Concat(threads, p.packJobs(packed, packCounts), p.seriesJobs(), p.indexJobs(), p.feedJobs(), p.sitemapJobs(),
+	return slices.Concat(threads, p.packJobs(packed, packCounts), p.seriesJobs(), p.indexJobs(), p.peopleJobs(), p.feedJobs(), p.sitemapJobs(),
 		p.monthMailJobs(threadJobs), p.forwardJobs(packCounts), p.searchJobs(), p.fixedJobs())
 }

@@ -48,7 +48,10 @@ func (p *planner) sitemapURLs() (urls []string) {
 		urls = append(urls, page.URL)
 	}
 	for _, list := range p.lists {
-		urls = append(urls, list.URL())
+		urls = append(urls, list.URL(), list.URL()+route.ListStats)
+		if p.Settings.People {
+			urls = append(urls, list.URL()+route.ListPeople)
+		}
 		for _, month := range list.Months {
 			urls = append(urls, route.URL(route.Month(list.Name, month.Name)))
 		}

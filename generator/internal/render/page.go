@@ -20,6 +20,8 @@ func (r *Renderer) Page(page view.Page, write Write) error {
 	switch p := page.(type) {
 	case *view.ListPage:
 		p.Chart = d.execute("parts/chart", chartPart(p.Activity))
+	case *view.StatsPage:
+		p.Chart = d.execute("parts/chart", chartPart(p.Activity))
 	case *view.ListsPage:
 		p.Base = d.execute("parts/shell-url", r.shellURL(""))
 	}

@@ -109,7 +109,7 @@ func Plain(id string) bool {
 		}
 	}
 	folders := strings.ToLower(id[:last+1])
-	return !strings.Contains(folders, ".html/") && !strings.Contains(folders, ".atom/") && !strings.Contains(folders, ".gz/")
+	return !strings.Contains(folders, ".html/") && !strings.Contains(folders, ".atom/") && !strings.Contains(folders, ".gz/") && !isUnderCSV(folders)
 }
 
 // isDevice reports whether Windows takes a file name for a device. It does so

@@ -95,6 +95,7 @@ type ListFrame struct {
 	List               List
 	ListURL            string
 	HasMail, HasSeries bool
+	Tab                string // the page's folder in the list's, such as "people"; empty for the newest threads
 }
 
 // ListPage is a list's newest threads.
@@ -129,7 +130,14 @@ type SeriesPage struct {
 type ThreadRow struct {
 	URL, Subject, Starter string
 	Replies, Participants int
-	Latest                string
+	Latest                string   // its last mail
+	Seconds               int64    // the same, in Unix time
+	Date                  string   // that the index is sorted by
+	Summary               string   // its first words, which package render reads
+	People                []Author // the first few, from its starter on
+	MorePeople            int
+	List                  string // in an index of several lists
+	IsTalk                bool   // its index has room for pictures
 }
 
 // A SeriesRow is a series in an index.
@@ -175,6 +183,7 @@ type ListsPage struct {
 	Frame
 	IsMirror bool
 	Lists    []ListRow
+	Cards    []ListRow     // those that the front page shows at length
 	Base     template.HTML // the site's address for a shell, which package render writes
 }
 
@@ -186,6 +195,11 @@ type ListRow struct {
 	Months            []string
 	Mail              []Link // each file of its monthly mail, from the site root
 	Source            string // the argument that builds it from a mirror of its mail
+	// Only the front page has the rest.
+	People   int
+	Span     string
+	Activity Sparkline
+	Newest   []ThreadRow
 }
 
 // OwnerPage is one of the owner's Markdown pages.
