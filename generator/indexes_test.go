@@ -44,7 +44,7 @@ func TestThreadRows(t *testing.T) {
 	t.Parallel()
 	f := talk(t)
 	f.build()
-	const cone = "Which cone? For porcelain, asks ann@example.org.|Mira, Tobin, Wei +2|5|"
+	const cone = "Which cone? For porcelain, asks ann@example.org.|Mira · Tobin · Wei +2|5|"
 	shelves := "Shelves They ship on Monday.|Ilse|0|2024-03-02 06:00|" + secondsAt(30)
 	sameRows(t, "the newest threads", threadRowsOf(f, "kiln/"), cone+"2024-04-03 13:00|"+secondsAt(805), shelves)
 	sameRows(t, "the threads of March", threadRowsOf(f, "kiln/2024-03/"), shelves, cone+"2024-03-01 04:00|"+secondsAt(805))

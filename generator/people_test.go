@@ -199,6 +199,10 @@ func TestSharedAddressesGoByName(t *testing.T) {
 		if shown := strings.Contains(f.read("kiln/people/"), "<small>example.com</small>"); shown != (addresses == "show") {
 			t.Errorf("with %s, a namesake's domain is shown: %t", addresses, shown)
 		}
+		if addresses == "show" {
+			sam, _ := follow(f, "kiln/people/", "Sam Roe")
+			sameRows(t, "the namesake's mail", mailBehind(f, sam, "example.com"), "Note 12")
+		}
 
 		f.Mailmap = f.put("mailmap", "The list <kiln@lists.example.org>\nIlse Berg <ilse@example.org> ilse <kiln@lists.example.org>\n"+
 			"Samuel Roe <sam@example.org>\nSamuel Roe <sam@example.com>\n")

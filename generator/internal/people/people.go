@@ -30,8 +30,10 @@ type Person struct {
 	// address as pages show it. It may be empty.
 	Name string
 	// Domain tells them from a namesake. It is empty if they have none, or if their address is hidden.
-	Domain   string
-	Messages []*archive.Message // oldest first
+	Domain string
+	// Namesakes are all who have their name, with them, if there is more than one.
+	Namesakes []*Person
+	Messages  []*archive.Message // oldest first
 }
 
 // A Directory is all the people of an archive.
@@ -107,7 +109,7 @@ func Gather(a *archive.Archive, mailmap Mailmap, lists []settings.List) *Directo
 			p.Messages = append(p.Messages, m)
 		}
 	}
-	keepNamesakesDomains(d.All)
+	findNamesakes(d.All)
 	return d
 }
 
@@ -142,7 +144,11 @@ func markShared(accounts []*account, shared map[uint64]bool) {
 // hasName reports whether the account gives more than an address, or the number that hiding puts for one.
 func (a *account) hasName() bool {
 	isNumbered := a.first.Senders != nil && a.first.Senders.Number > 0
-	return a.name != "" && !isNumbered && !strings.EqualFold(a.name, a.first.From.Address)
+	name := a.name
+	if words := strings.Fields(name); len(words) == 3 { // Pipermail's "mira at example.org"
+		name = words[0] + "@" + words[2]
+	}
+	return name != "" && !isNumbered && !strings.EqualFold(name, a.first.From.Address)
 }
 
 // newPerson makes one person of some accounts, which are in the order in which they first wrote.
@@ -183,15 +189,16 @@ func commonest(accounts []*account, textOf func(*account) string) (best string) 
 	return best
 }
 
-// keepNamesakesDomains takes the domain from those whom their name tells apart.
-func keepNamesakesDomains(all []*Person) {
-	bearers := map[string]int{}
+// findNamesakes also takes the domain from those whom their name tells apart.
+func findNamesakes(all []*Person) {
+	bearers := map[string][]*Person{}
 	for _, p := range all {
-		bearers[fold(p.Name)]++
+		name := fold(p.Name)
+		bearers[name] = append(bearers[name], p)
 	}
 	for _, p := range all {
-		if bearers[fold(p.Name)] == 1 {
-			p.Domain = ""
+		if p.Namesakes = bearers[fold(p.Name)]; len(p.Namesakes) == 1 {
+			p.Namesakes, p.Domain = nil, ""
 		}
 	}
 }

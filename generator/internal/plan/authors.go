@@ -34,6 +34,7 @@ func (p *planner) nameOf(person *people.Person) string {
 // author names a person on a page.
 func (p *planner) author(at route.Page, person *people.Person) view.Author {
 	a := pictured(p.nameOf(person))
+	a.Domain = bidi.Label(body.Clip(person.Domain, 60))
 	if url := p.personURL(person); url != "" {
 		a.URL = at.Link(url)
 	}
@@ -60,5 +61,3 @@ func pictured(name string) view.Author {
 	}
 	return a
 }
-
-func domainOf(person *people.Person) string { return bidi.Label(body.Clip(person.Domain, 60)) }

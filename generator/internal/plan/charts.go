@@ -25,11 +25,11 @@ func sparkline(counts []int) view.Sparkline {
 
 // monthsSparkline draws a list's whole life, with several months to a bar if need be.
 func monthsSparkline(months []monthCount) view.Sparkline {
-	const mostBars = 48
+	const fewestBars, mostBars = 6, 48
 	columns := monthColumns(months)
 	span := columns[len(columns)-1] + 1
 	each := (span + mostBars - 1) / mostBars
-	counts := make([]int, max((span+each-1)/each, leastBars))
+	counts := make([]int, max((span+each-1)/each, fewestBars))
 	for i, m := range months {
 		counts[len(counts)-1-(span-1-columns[i])/each] += m.count
 	}
@@ -69,7 +69,7 @@ const (
 	plotWidth, plotTop, plotBottom = 300, 16, 122
 	plotLeft                       = 10
 	digitWidth                     = 7
-	widestColumn                   = 60
+	widestColumn                   = 100
 )
 
 // chart draws one count of some of the axis's years. It has no columns if all are 0.

@@ -63,7 +63,7 @@ func (p *planner) peoplePages(list *listIndex, axis yearAxis, writers []people.W
 			Pages: view.Pager(at, folder, i+1, len(pages)), CSV: at.Link(list.URL() + route.PeopleCSV),
 		}
 		for _, w := range writers[i*people.PartRows : min((i+1)*people.PartRows, len(writers))] {
-			row := view.PersonRow{Author: p.author(at, w.Person), Counts: view.Counts(w.Counts), Domain: domainOf(w.Person)}
+			row := view.PersonRow{Author: p.author(at, w.Person), Counts: view.Counts(w.Counts)}
 			row.Span = yearSpan(w.Years[0].Year, w.Years[len(w.Years)-1].Year)
 			if len(axis) > 1 {
 				row.Activity = axis.sparkline(w.Years)

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -11,6 +12,9 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
+
+// mostNamesakes bounds the links from a person to others of their name.
+const mostNamesakes = 10
 
 // personJobs returns the jobs for the pages that list each person's mail.
 func (p *planner) personJobs() (jobs []*job.Job) {
@@ -45,8 +49,15 @@ func (p *planner) personPage(at route.Page, title string) view.PersonPage {
 func (p *planner) profile(at route.Page, person *people.Person) view.Profile {
 	history, posts := people.HistoryOf(person.Messages, p.Series), p.postsOf(person)
 	profile := view.Profile{
-		Author: pictured(p.nameOf(person)), Counts: view.Counts(history.Counts), Anchor: route.PersonAnchor(person.Key), Domain: domainOf(person),
+		Author: p.author(at, person), Counts: view.Counts(history.Counts), Anchor: route.PersonAnchor(person.Key),
 		Mail: p.mailRows(at, posts[max(len(posts)-people.NewestRows, 0):]),
+	}
+	profile.URL = ""
+	for _, other := range person.Namesakes[:min(len(person.Namesakes), mostNamesakes)] {
+		if other != person {
+			a := p.author(at, other)
+			profile.Namesakes = append(profile.Namesakes, view.Link{Text: cmp.Or(a.Domain, a.Name), URL: a.URL})
+		}
 	}
 	for _, y := range slices.Backward(history.Years) {
 		profile.Years = append(profile.Years, view.StatsYear{Year: y.Year, Counts: view.Counts(y.Counts)})

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
@@ -67,7 +68,12 @@ func (p *planner) threadRows(at route.Page, list *listIndex, threads []*archive.
 				who.address = m.Copies[0].Author
 			}
 			if !seen[who] && len(row.People) < namedInRow {
-				row.People = append(row.People, p.writerOf(at, m))
+				// Within one thread, namesakes are surely one person.
+				author := p.writerOf(at, m)
+				if slices.ContainsFunc(row.People, func(a view.Author) bool { return a.Name == author.Name }) && who.person != nil {
+					continue
+				}
+				row.People = append(row.People, author)
 			}
 			seen[who] = true
 		}

@@ -6,6 +6,7 @@ import "html/template"
 type Author struct {
 	Name    string
 	URL     string // of all their mail; empty if the site has no such page for them
+	Domain  string // tells them from a namesake
 	Initial string // the letter that stands for their picture
 	Hue     int    // of that picture, in degrees
 }
@@ -32,7 +33,6 @@ type PeoplePage struct {
 type PersonRow struct {
 	Author
 	Counts
-	Domain   string // tells them from a namesake
 	Span     string // their first and last year
 	Activity Sparkline
 }
@@ -97,10 +97,11 @@ type PersonPage struct {
 type Profile struct {
 	Author
 	Counts
-	Anchor, Domain string
-	Years          []StatsYear // newest first, with only Year and Counts
-	Mail           []MailRow   // newest first
-	Parts          []Link      // that hold all their mail, if Mail does not
+	Anchor    string
+	Namesakes []Link      // who may be the same person at other addresses
+	Years     []StatsYear // newest first, with only Year and Counts
+	Mail      []MailRow   // newest first
+	Parts     []Link      // that hold all their mail, if Mail does not
 }
 
 // A MailRow is a message in an index. For a packed thread it stands for all that one person wrote there.
