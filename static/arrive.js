@@ -34,12 +34,13 @@ export const link = (href, textContent) => Object.assign(document.createElement(
 export async function arrive(root, path, fragment) {
   // A link through an opener outlives it, when the month's threads are no longer packed.
   if (/^all\/[\d-]+\/packed\/$/.test(path) && location.search) return arrive(root, ...openerTarget(location.search.slice(1), location.hash));
-  const { found, moved, id, fragment: given } = await resolve(root, path, fragment);
+  const { found, moved, id, commit, fragment: given } = await resolve(root, path, fragment);
   if (moved !== undefined) moveOn(root, moved, fragment);
   else if (found?.file && found.file !== "changes") await arriveAtFile(root, found, found.file, path);
   else if (found) await arriveAtPage(root, found, path, given ?? fragment);
   else if (id) say("", t("This archive does not hold the message {1}.", `<${id}>`));
-  return (found ?? moved ?? id) !== undefined;
+  else if (commit) say("", t("This archive knows of no patch that became the commit {1}.", commit));
+  return (found ?? moved ?? id ?? commit) !== undefined;
 }
 
 /**

@@ -81,7 +81,7 @@ export const newName = async (root, name) => new Map(Object.entries((await descr
  * @param {string} hash at least 12 hex digits
  * @returns {Promise<string | undefined>}
  */
-async function lookUp(root, hash) {
+export async function lookUp(root, hash) {
   const { digits } = await describeSite(root);
   return (await fetchJSON(`${root}data/ids/${hash.slice(0, digits)}.json`))[hash.slice(0, 12)];
 }
@@ -94,7 +94,7 @@ async function lookUp(root, hash) {
  */
 export async function locateHash(root, hash, id) {
   const entry = await lookUp(root, hash);
-  if (!entry) return null;
+  if (!entry || entry[0] === "c") return null;
   if (entry[0] === "f") return locateHash(root, entry.slice(1));
   const [page, packedIn] = entry.slice(1).split(" ");
   const thread = `${page}#m-${hash.slice(0, 12)}`;

@@ -43,6 +43,7 @@ function readings(rest) {
  * @property {string} [fragment] the anchor to go to under that, if the site gives one
  * @property {string} [moved] the URL that an old link leads to: from the root, or absolute
  * @property {string} [id] the ID that was not found
+ * @property {string} [commit] the commit that was not found
  */
 
 /**
@@ -52,6 +53,11 @@ function readings(rest) {
  * @returns {Promise<Answer>}
  */
 export async function resolve(root, path, fragment = "") {
+  const commit = /^all\/commit\/([0-9a-f]{12,64})(?:\/(?:index\.html)?)?$/i.exec(path)?.[1];
+  if (commit) {
+    const place = await (await import("./commits.js")).locateCommit(root, commit);
+    return place ? { found: { place, folders: [] } } : { commit };
+  }
   // Each look-up costs a request, and no old server's pages lie under these.
   const isOwn = /^(all|id)\//.test(path);
   const [anchored, answer] = await Promise.all([

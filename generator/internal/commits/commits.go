@@ -23,6 +23,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/commits/trace"
 	"github.com/threadpress/threadpress/generator/internal/series"
+	"github.com/threadpress/threadpress/generator/internal/settings"
 	"github.com/threadpress/threadpress/generator/internal/warning"
 )
 
@@ -152,4 +153,20 @@ func (s *States) Discussed() iter.Seq2[string, *series.Patch] {
 		}
 	}
 	return maps.All(patches)
+}
+
+// Reverted reports whether a patch was applied, and a later commit took it back.
+func (s *States) Reverted(p *series.Patch) bool {
+	o := s.outcomes[p]
+	return o != nil && o.Commit != nil && o.Commit.RevertedBy != nil
+}
+
+// Target returns the first wanted repository that is for a patch's list, and its first branch.
+func (s *States) Target(p *series.Patch, wanted func(*settings.Repo) bool) (repo *settings.Repo, branch string) {
+	for _, h := range s.histories {
+		if wanted(h.settings) && isOn(h.settings.Lists, p.Message) {
+			return h.settings, h.branch
+		}
+	}
+	return nil, ""
 }

@@ -66,6 +66,7 @@ const (
 	Hashed Kind = "h"
 	NoPage Kind = "n"
 	Former Kind = "f" // an ID that was replaced; the hash of the new one stands for the URL
+	Commit Kind = "c" // its hash, that of its patch's ID, and any page of that patch, with spaces between
 	Absent Kind = "a" // removed or never held, though its thread has a place for it
 )
 

@@ -21,14 +21,14 @@ func (p *planner) forwardJobs(packCounts map[string]int) (jobs []*job.Job) {
 	}
 	keys := make([]tableKey, 0, len(rows))
 	for _, m := range rows {
-		keys = append(keys, tableKey{m.Hash, m})
+		keys = append(keys, tableKey{hash: m.Hash, message: m})
 		for _, id := range m.FormerIDs {
-			keys = append(keys, tableKey{route.Hash(id), m})
+			keys = append(keys, tableKey{hash: route.Hash(id), message: m})
 		}
 	}
 	digits := lookup.Digits(len(keys))
 	shards := make([][]tableKey, lookup.Shards(digits))
-	for _, key := range keys {
+	for _, key := range append(keys, p.commitKeys()...) {
 		i := lookup.ShardOf(key.hash, digits)
 		shards[i] = append(shards[i], key)
 	}
@@ -43,16 +43,21 @@ func (p *planner) forwardJobs(packCounts map[string]int) (jobs []*job.Job) {
 	return append(append(jobs, old...), job.ForFile(lookup.SitePath, site.JSON()))
 }
 
-// A tableKey is the hash of a message's ID, or of a former one.
+// A tableKey is the hash of a message's ID, or of a former one, or of its commit.
 type tableKey struct {
 	hash    [16]byte
 	message *archive.Message
+	commit  string
 }
 
 func (p *planner) tableEntries(keys []tableKey) []lookup.Entry {
 	entries := make([]lookup.Entry, len(keys))
 	for i, key := range keys {
 		m := key.message
+		if key.commit != "" {
+			entries[i] = p.commitEntry(key)
+			continue
+		}
 		if key.hash != m.Hash {
 			entries[i] = lookup.Entry{Hash: key.hash, Kind: lookup.Former, URL: hex.EncodeToString(m.Hash[:])}
 			continue

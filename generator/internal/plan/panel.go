@@ -45,6 +45,8 @@ func (p *threadPanels) of(patch *series.Patch) view.Panel {
 	panel := *p.bySeries[v]
 	panel.Kept = v.Next != nil && !patch.Superseded()
 	panel.Patch, panel.IsCover, panel.IsHead = p.patch(patch, math.MaxInt), patch == v.Cover, patch.Message == v.Head
+	panel.Patch.State, panel.Outcome = p.patchState(patch), p.outcome(patch)
+	panel.Source, panel.Patched = p.source(patch)
 	if !panel.IsHead && !p.threadLayout.MessagePages { // only its first line is ever shown
 		panel.Versions, panel.Missing, panel.Apply = nil, nil, view.Apply{}
 	} else if len(v.Patches) > 1 || len(v.Patches) == 1 && v.Cover != nil {
@@ -112,7 +114,11 @@ func (p *threadPanels) indexOf(patch *series.Patch) int {
 	if patch == patch.Series.Cover {
 		p.patches = append(p.patches, view.Patch{Target: p.target(patch.Message), Title: p.patchTitle(patch)})
 	} else {
-		p.patches = append(p.patches, p.patch(patch, rowTags))
+		row := p.patch(patch, rowTags)
+		if state := p.patchState(patch); state != p.seriesState(patch.Series) && p.States.Outcome(patch) != nil {
+			row.State = state
+		}
+		p.patches = append(p.patches, row)
 	}
 	return len(p.patches) - 1
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
-// seriesIndexJobs returns the jobs for a list's newest series, and for those of each month.
+// seriesIndexJobs returns the jobs for a list's newest series, those of each month and the open ones.
 func (p *planner) seriesIndexJobs(list *listIndex) (jobs []*job.Job) {
 	add := func(folder, heading string, listed []*series.Series, months []monthCount) {
 		jobs = append(jobs, pagedJobs(folder, listed, func(at route.Page, listed []*series.Series, pages []view.Link) *job.Job {
@@ -30,7 +30,7 @@ func (p *planner) seriesIndexJobs(list *listIndex) (jobs []*job.Job) {
 		}
 	}
 	add(folder, p.Words.T("Patch series"), list.series[:min(len(list.series), newestRows)], counts)
-	return jobs
+	return append(jobs, p.queueJob(list))
 }
 
 func (p *planner) seriesRows(at route.Page, listed []*series.Series) []view.SeriesRow {
@@ -38,7 +38,7 @@ func (p *planner) seriesRows(at route.Page, listed []*series.Series) []view.Seri
 	for i, v := range listed {
 		row := view.SeriesRow{
 			URL: at.LinkTo(p.target(v.Head)), Title: p.patchTitle(v.Namesake), Version: p.versionName(v), Author: p.authorOf(v.Head.Copies[0]),
-			Patches: len(v.Patches), Total: v.Total, Date: view.Minute(v.Head.Date),
+			Patches: len(v.Patches), Total: v.Total, Date: view.Minute(v.Head.Date), State: p.seriesState(v),
 		}
 		for _, patch := range v.Patches {
 			if facts := patch.Message.Copies[0].Patch; facts != nil {

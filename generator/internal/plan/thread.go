@@ -109,6 +109,7 @@ func (p *planner) row(m *archive.Message) view.Row {
 	for _, c := range m.Copies {
 		shown := view.Copy{Mail: p.Archive.Ref(c), Subject: p.subjectOf(c), Author: p.authorOf(c), Lists: c.Lists, TooLarge: p.tooLarge(c)}
 		shown.Edited = c.Edits.Phrases > 0 || c.Edits.Files > 0 || c.Edits.People > 0
+		shown.Commits = p.namedCommits(c)
 		for _, mention := range shown.Mail.Held {
 			shown.Mentioned = append(shown.Mentioned, p.target(p.Archive.Mentioned(mention)))
 		}

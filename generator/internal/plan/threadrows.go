@@ -53,7 +53,7 @@ func (p *planner) threadRows(at route.Page, list *listIndex, threads []*archive.
 		first := t.First.Copies[0]
 		row := view.ThreadRow{
 			URL: at.LinkUnder(route.Target{Thread: route.TopOf(t.URL), Opener: p.openerOf(t)}, t.URL), Subject: p.titleOf(first), Starter: p.authorOf(first),
-			Replies: t.Count - 1, Latest: view.Minute(t.Latest), Seconds: t.Latest, IsTalk: list.Prose,
+			Replies: t.Count - 1, Latest: view.Minute(t.Latest), Seconds: t.Latest, IsTalk: list.Prose, State: p.threadState(t),
 		}
 		if row.Date = row.Latest; list.Name == route.All {
 			row.List = p.listsOf(t.First)

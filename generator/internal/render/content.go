@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/dustin/go-humanize"
@@ -189,10 +190,14 @@ func (c *content) passage(d *draft, at route.Page, p *passage, inserts []mailtex
 	return d.build(func(dst []byte) []byte { return append(dst, p.html...) })
 }
 
-// linkToID returns the link to the message that an ID in the text names, or "".
+// linkToID returns the link to the message that an ID in the text names, or
+// those of the commit that a hash names, or "".
 func (c *content) linkToID(at route.Page, id string) string {
 	if i := slices.Index(c.copy.Mail.Held, scan.Mention(id)); i >= 0 {
 		return at.LinkTo(c.copy.Mentioned[i])
+	}
+	if !strings.Contains(id, "@") {
+		return linkToCommit(at, c.copy.Commits, id)
 	}
 	return ""
 }

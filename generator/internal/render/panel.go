@@ -14,6 +14,7 @@ func (w *threadWriter) panel(d *draft, at route.Page, p *view.Panel, whole bool)
 		Whole: whole, IsCover: p.IsCover, Index: p.Patch.Index, Total: p.Total, Count: p.Count,
 		Score: d.build(func(dst []byte) []byte { return w.appendScore(dst, at, &p.Patch) }),
 	}
+	part.Outcome, part.Source, part.Patched = d.outcome(at, &p.Outcome), escape(p.Source), p.Patched
 	if p.Latest.Name != "" {
 		part.Latest = view.PartLink{Text: escape(p.Latest.Name), URL: escape(at.LinkTo(p.Latest.Head))}
 		part.Kept = p.Kept

@@ -71,6 +71,9 @@ func (r *Renderer) appendPatchRows(dst []byte, at route.Page, patches []view.Pat
 
 // appendScore appends a patch's size and review tags, each linked to the mail that gave it.
 func (r *Renderer) appendScore(dst []byte, at route.Page, p *view.Patch) []byte {
+	if p.State.Name != "" {
+		dst = appendState(dst, p.State)
+	}
 	if p.HasSize {
 		dst = appendAll(dst, " <span class=sz><b class=ga>+", strconv.Itoa(p.Added), "</b> <b class=gr>−", strconv.Itoa(p.Removed), "</b></span>")
 	}

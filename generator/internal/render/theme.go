@@ -24,8 +24,8 @@ import (
 // templates are parts, which all of them can use.
 var pageTemplates = []string{
 	"absent.html", "changes.html", "front.html", "help.html", "list.html", "message.html",
-	"mirror.html", "month.html", "offline.html", "page.html", "people.html", "person.html", "search.html",
-	"series.html", "stats.html", "thread.html",
+	"mirror.html", "month.html", "offline.html", "page.html", "people.html", "person.html", "queue.html",
+	"search.html", "series.html", "stats.html", "thread.html",
 }
 
 // takesEscapedData reports whether a file is one of the built-in parts/NAME.html,

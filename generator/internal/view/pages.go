@@ -128,6 +128,7 @@ type SeriesPage struct {
 
 // A ThreadRow is a thread in an index.
 type ThreadRow struct {
+	State                 State // of the series that it starts with
 	URL, Subject, Starter string
 	Replies, Participants int
 	Latest                string   // its last mail
@@ -142,6 +143,7 @@ type ThreadRow struct {
 
 // A SeriesRow is a series in an index.
 type SeriesRow struct {
+	State                                   State
 	URL, Title, Version, Author             string
 	Patches, Total, Added, Removed, Reviews int
 	Date                                    string

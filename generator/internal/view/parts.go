@@ -125,6 +125,8 @@ type PanelPart struct {
 	Versions            []PartLink
 	Changes             PartLink // to the comparison with the version of that name
 	Head, AllPatches    HTML
+	Outcome, Source     HTML
+	Patched             bool
 	Score, Patches      HTML
 	Unfolded            bool
 	Apply               HTML

@@ -52,6 +52,7 @@ type Copy struct {
 	Edited          bool
 	TooLarge        bool           // for the host, so no mbox has it
 	Mentioned       []route.Target // where each of Mail.Held leads
+	Commits         []Commit       // that its text names
 }
 
 // A Panel is where a patch stands in its series.
@@ -74,6 +75,10 @@ type Panel struct {
 	Partial  bool  // Listed leaves patches out
 	Unfolded bool
 	Apply    Apply
+	Outcome  Outcome
+	// Source is the address of a {line} of a {path}, in files that are Patched already or not.
+	Source  string
+	Patched bool
 }
 
 // A Version is one posting of a series.
@@ -86,6 +91,7 @@ type Version struct {
 // A Patch is a patch or cover letter, with its size and its reviews.
 type Patch struct {
 	route.Target
+	State          State // zero in a row, unless the patches of its series differ
 	Index          int
 	Title          string
 	HasSize        bool

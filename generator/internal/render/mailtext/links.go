@@ -6,7 +6,7 @@ import (
 )
 
 // AppendLinked appends prose as HTML, with links made of its URLs and of the
-// Message-IDs that href knows. See [Text.Append] for href.
+// Message-IDs and commits that href knows. See [Text.Append] for href.
 func AppendLinked(dst []byte, text string, href func(id string) string) []byte {
 	text = bidi.Prose(text)
 	done := 0
@@ -19,7 +19,7 @@ func AppendLinked(dst []byte, text string, href func(id string) string) []byte {
 			continue
 		}
 		found := text[s.Start:s.End]
-		dst = append(AppendEscaped(dst, text[done:s.Start]), `<a href="`...)
+		dst = append(appendWithCommits(dst, text[done:s.Start], href), `<a href="`...)
 		if s.URL {
 			dst = append(appendAttribute(dst, link.Href(found)), `" rel=nofollow>`...)
 		} else {
@@ -32,5 +32,5 @@ func AppendLinked(dst []byte, text string, href func(id string) string) []byte {
 		}
 		done = s.End
 	}
-	return AppendEscaped(dst, text[done:])
+	return appendWithCommits(dst, text[done:], href)
 }

@@ -1,0 +1,112 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/archive"
+	"github.com/threadpress/threadpress/generator/internal/bidi"
+	"github.com/threadpress/threadpress/generator/internal/body"
+	"github.com/threadpress/threadpress/generator/internal/commits"
+	"github.com/threadpress/threadpress/generator/internal/series"
+	"github.com/threadpress/threadpress/generator/internal/view"
+)
+
+// panelFixes is the most commits that a panel names as fixes.
+const panelFixes = 12
+
+// seriesState says what became of a series.
+func (p *planner) seriesState(v *series.Series) view.State {
+	state := p.States.OfSeries(v)
+	switch {
+	case state == commits.PartlyApplied:
+		return view.State{Name: string(state), Text: p.Words.T("Partly applied: {1} of {2}", p.States.CountApplied(v), len(v.Patches))}
+	case state == commits.Applied && !slices.ContainsFunc(v.Patches, func(patch *series.Patch) bool { return !p.States.Reverted(patch) }):
+		return view.State{Name: "reverted", Text: p.Words.T("Applied, then reverted")}
+	}
+	return p.plainState(state)
+}
+
+// patchState says what became of a patch or, for a cover letter, of its series.
+func (p *planner) patchState(patch *series.Patch) view.State {
+	switch {
+	case patch == patch.Series.Cover && p.States.CountApplied(patch.Series) > 0:
+		return p.seriesState(patch.Series)
+	case p.States.Reverted(patch):
+		return view.State{Name: "reverted", Text: p.Words.T("Applied, then reverted")}
+	}
+	return p.plainState(p.States.Of(patch))
+}
+
+func (p *planner) plainState(state commits.State) view.State {
+	switch state {
+	case commits.Applied:
+		return view.State{Name: string(state), Text: p.Words.T("Applied")}
+	case commits.Superseded:
+		return view.State{Name: string(state), Text: p.Words.T("Superseded")}
+	}
+	return view.State{Name: string(state), Text: p.Words.T("Open")}
+}
+
+// threadState is that of the series which a thread starts with, at the last version
+// that was sent in the thread. A version that was applied says more than a later one.
+func (p *planner) threadState(t *archive.Thread) view.State {
+	first := p.Series.Of(t.First)
+	if first == nil {
+		return view.State{}
+	}
+	v := first.Series
+	for v.Next != nil && v.Next.Head.Thread == t && p.States.OfSeries(v) != commits.Applied {
+		v = v.Next
+	}
+	return p.seriesState(v)
+}
+
+// outcome describes how a patch was applied. It is zero if it was not.
+func (p *planner) outcome(patch *series.Patch) (shown view.Outcome) {
+	o := p.States.Outcome(patch)
+	if o == nil {
+		return shown
+	}
+	if o.Commit == nil {
+		return view.Outcome{Commit: view.Commit{Hash: o.Hash}, Branch: o.Tree, Speaker: p.authorOf(o.Word.Copies[0]), Word: p.target(o.Word)}
+	}
+	c := o.Commit
+	shown = view.Outcome{Commit: p.commit(c, nil), Branch: refName(c.Branch), Tag: refName(c.Tag), Edited: o.Edited, Reworded: o.Reworded}
+	if c.RevertedBy != nil {
+		shown.RevertedBy = p.commit(c.RevertedBy, c.RevertedBy.Patch)
+	}
+	for _, fix := range c.FixedBy[:min(len(c.FixedBy), panelFixes)] {
+		shown.FixedBy = append(shown.FixedBy, p.commit(fix, fix.Patch))
+	}
+	return shown
+}
+
+func refName(name string) string {
+	return bidi.Label(body.Clip(strings.ToValidUTF8(name, "\ufffd"), 100))
+}
+
+func (p *planner) commit(c *commits.Commit, patch *series.Patch) view.Commit {
+	shown := view.Commit{Hash: c.Hash, URL: c.Repo.LinkTo(c.Hash)}
+	if patch != nil {
+		shown.Patch = p.target(patch.Message)
+	}
+	return shown
+}
+
+// namedCommits returns the commits that a mail names, and that lead somewhere.
+func (p *planner) namedCommits(c *archive.Copy) (named []view.Commit) {
+	for _, known := range p.States.Named(c) {
+		shown := view.Commit{Hash: known.Hash}
+		if known.Commit != nil {
+			shown.URL = known.Commit.Repo.LinkTo(known.Hash)
+		}
+		if known.Patch != nil && known.Patch.Message != c.Message {
+			shown.Patch = p.target(known.Patch.Message)
+		}
+		if shown != (view.Commit{Hash: known.Hash}) {
+			named = append(named, shown)
+		}
+	}
+	return named
+}
