@@ -117,7 +117,7 @@ class View {
       }),
       this.find(pasted ? `"${pasted.text.replaceAll('"', " ")}"` : this.text),
     ]);
-    if (!named || named.place || named.id === this.text || !this.live) return;
+    if (!named || named.place || named.commit || named.id === this.text || !this.live) return;
     const count = part("status").textContent ?? "";
     part("status").textContent = named.id ? t("No message here has that Message-ID. Mentions of it: {1}", count)
       : t("That link leads to no message here. Mentions of it: {1}", count);

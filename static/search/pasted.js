@@ -1,9 +1,9 @@
-// Recognises a pasted Message-ID or link, in whatever a mail or a commit puts around it.
+// Recognises a pasted Message-ID, link or commit, in whatever a mail or a commit puts around it.
 import { prefixNamed } from "./fields.js";
 
 /**
- * The message, or else the ID that was not found, if there is one.
- * @typedef {{place?: import("../locate.js").Place | null, id?: string}} Named
+ * The message, or else the ID or commit that was not found, if there is one.
+ * @typedef {{place?: import("../locate.js").Place | null, id?: string, commit?: string}} Named
  */
 
 /** A quote's marks, a footnote's number, a trailer's or header's name, and the text of a Markdown link. */
@@ -14,14 +14,18 @@ const AFTER = /\s+(?:\[[^\]]*\]|\(\w{1,3}\)|#\s.*|#\w+)[.,;]?$/;
 const ID_FIELD = /^(message-id|in-reply-to|references|archived-at|link|closes|id)$/i;
 /** A link has a scheme or a host, or is a path or an anchor that only an archive has. */
 const LINK = /^(?:https?:\/\/|(?:[\w-]+\.)+[a-z]{2,}\/.)|(?:^|\/)(?:id\/[0-9a-f]{32}|(?:message|thread)\/[A-Z2-7]{32}|[\w-]+\/\d{6,}\.html|all\/.*%40)|#m-?[0-9a-f]{12}/;
+/** A commit's hash: alone, as git log or a Fixes line gives it, or in a forge's link. */
+const COMMIT = /^(?:(?:fixes|commit):?\s*|(?:link:\s*)?https?:\S*(?:\/c\/|\/commits?\/|[?&;](?:id|h)=))?([0-9a-f]{12,64})(?:\/|\s+\(.*)?$/i;
 
 /**
  * @param {string} root the site's address, ending in a slash
  * @param {string} query
  * @returns {{text: string, named: Promise<Named>} | undefined} nothing for an ordinary query; else
- *   the ID or link alone, and what it names
+ *   the ID, link or hash alone, and what it names
  */
 export function findPasted(root, query) {
+  const commit = COMMIT.exec(query)?.[1];
+  if (commit) return { text: commit, named: import("../commits.js").then(async ({ locateCommit }) => ({ commit, place: await locateCommit(root, commit) })) };
   const [before, field] = BEFORE.exec(query) ?? [""];
   const word = query.slice(before.length).replace(AFTER, "");
   const bare = /^[<([{'‘«]*([^\s"]+?)[>)\]}'’».,;:!?。]*$/.exec(word)?.[1] ?? /^<([^<>]+)>$/.exec(word)?.[1];
