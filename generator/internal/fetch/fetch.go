@@ -3,7 +3,7 @@
 //
 // A list's folder holds a record (record.go) and one subfolder of plain mail
 // for each URL. [Update] locks the folder and runs a protocol for each URL.
-// docs/fetching.md is the manual, and describes the record.
+// docs/fetching.md is the manual.
 //
 // # Invariants
 //

@@ -20,10 +20,10 @@ import (
 const recordName = ".fetch.json"
 
 // recordFormat is the format that this release writes. Every later release must
-// read it, and testdata/format1 holds a folder that was written in it.
+// read it, and testdata/format1 holds a folder that was written in it. A newer one is refused.
 const recordFormat = 1
 
-// A record is what a list's folder remembers.
+// A record is what a list's folder remembers. Format 1 is this type as JSON.
 type record struct {
 	Format  int      `json:"format"`
 	Origins []origin `json:"origins"`
@@ -36,7 +36,8 @@ type origin struct {
 	Folder string `json:"folder"`
 	// Remembered says that the URL is fetched although no fetch key names it.
 	Remembered bool `json:"remembered"`
-	// State is the protocol's own note of how far it has come.
+	// State is the protocol's own note of how far it has come. For the web it has "kind"
+	// and "path", and the rest is documented at each type whose name ends in State.
 	State json.RawMessage `json:"state"`
 	// Deleted has the messages that the server deleted on purpose: the first 48
 	// bits of each ID's SHA-256, in hex, as in a site's record.

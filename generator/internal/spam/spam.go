@@ -4,8 +4,9 @@
 // Each list is its own teacher. Its replies and patches show what real mail is like
 // (posts.go). Strangers' mail that is foreign to those and reads like a sales pitch,
 // or that a filter marked or the owner removed, gives the first examples of spam, and
-// the words of both kinds then sort the rest (judge.go). The result does not depend
-// on the order of the mail. docs/spam.md has the rules and how well they work.
+// the words of both kinds then sort the rest (judge.go). Dates, recipients, the order
+// of the mail, the list's tag and footer and Pipermail's notes play no part.
+// docs/spam.md says how well it works.
 package spam
 
 import (
