@@ -76,7 +76,9 @@ export async function saveFromLink(pack, url, clicked) {
   clicked.ariaBusy = "true";
   document.querySelector(".failed")?.remove();
   try {
-    (await download(pack, url)).click();
+    const file = await download(pack, url);
+    file.download = clicked.download || file.download;
+    file.click();
   } catch {
     clicked.after(Object.assign(document.createElement("span"), { className: "note failed", role: "alert", textContent: t("It could not be fetched. Reload the page, and try again.") }));
   }

@@ -24,8 +24,9 @@ type Kind uint8
 const (
 	Prose Kind = iota
 	Signature
-	Footer // a list's
-	Notice // a legal disclaimer, or an archiver's note
+	Footer     // a list's
+	Disclaimer // what a firm's server adds to all its mail
+	Note       // an archiver's, on a part that it took out
 	Diffstat
 	FileHeader
 	HunkHeader
@@ -48,6 +49,7 @@ type Line struct {
 	Kind       Kind
 	Depth      uint8  // of quoting; 0 for the author's own line
 	Origin     Origin // set by [Body.MarkHistory]
+	Style      Style  // set by [Body.Typeset]
 	StartsFile bool   // it is the first line of a file's diff
 	// Path is the file that a line in a hunk belongs to. Where a quoted diff names
 	// none it is the last that the text named, or "".

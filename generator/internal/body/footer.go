@@ -50,9 +50,10 @@ func (t *Thread) addEndings(text, author string) {
 func (b *Body) MarkSharedFooter(t *Thread) {
 	footer := len(b.Text)
 	for start, hash := range endings(b.Text) {
-		// What is above a rule is shared only because both repeat one mail.
 		if t.endings[hash].shared {
-			if footer = start; isRule(b.Text[start:][:strings.IndexByte(b.Text[start:]+"\n", '\n')]) {
+			footer = start
+			// What is above a rule may be shared because both repeat one mail.
+			if first, _, _ := strings.Cut(b.Text[start:], "\n"); isRule(first) {
 				break
 			}
 		}
@@ -73,43 +74,49 @@ func isRule(line string) bool {
 // markNotices marks the paragraphs at the end of a text that a server added: legal
 // disclaimers, and an archiver's notes on what it took out.
 func (b *Body) markNotices() {
-	end := len(b.Lines)
-	for end > 0 {
+	const mostParagraphs = 200
+	below := Prose // the kind of the notice that was last marked
+	skipped := 0   // the end of a line, such as a link to the terms, that a disclaimer above would take in
+	for end, n := len(b.Lines), 0; end > 0 && n < mostParagraphs; {
 		if l := &b.Lines[end-1]; l.Depth == 0 && (l.Kind == Footer || b.isBlank(l)) {
 			end--
 			continue
 		}
-		start := end
-		for start > 0 {
-			l := &b.Lines[start-1]
-			if l.Depth > 0 || l.Kind > Signature || b.isBlank(l) {
-				break
-			}
-			if start--; isRule(b.content(l)) || opensNote(b.content(l)) {
-				break
-			}
-		}
-		if start == end {
+		start := b.paragraphStart(end)
+		if n++; start == end {
 			return
 		}
-		text := b.Text[b.Lines[start].Start:b.Lines[end-1].End]
-		isPartRule := end < len(b.Lines) && end-start == 1 && (isRule(text) || strings.HasPrefix(text, "--------"))
-		if !isPartRule && !opensNote(b.content(&b.Lines[start])) && (start == 0 || !isDisclaimer(text)) {
+		first, text := b.content(&b.Lines[start]), b.Text[b.Lines[start].Start:b.Lines[end-1].End]
+		switch {
+		case skipped == 0 && opensNote(first):
+			below = Note
+		case start > 0 && isDisclaimer(text):
+			below = Disclaimer
+		case skipped == 0 && below != Prose && end-start == 1 && (isRule(first) || strings.HasPrefix(first, "--------")):
+		case skipped == 0 && end-start == 1 && isLink(text):
+			skipped, end = end, start
+			continue
+		default:
 			return
 		}
-		if end-start == 1 && isRule(text) && !b.noticeFollows(end) {
-			return
-		}
-		setKind(b.Lines[start:end], Notice)
-		end = start
+		setKind(b.Lines[start:max(end, skipped)], below)
+		end, skipped = start, 0
 	}
 }
 
-func (b *Body) noticeFollows(i int) bool {
-	for i < len(b.Lines) && b.isBlank(&b.Lines[i]) {
-		i++
+// paragraphStart returns the first of the author's lines that run up to end with no
+// blank line, rule or note between them.
+func (b *Body) paragraphStart(end int) int {
+	for start := end; start > 0; start-- {
+		l := &b.Lines[start-1]
+		if l.Depth > 0 || l.Kind > Signature || b.isBlank(l) {
+			return start
+		}
+		if line := b.content(l); opensNote(line) || isRule(line) && start < end {
+			return start - 1
+		}
 	}
-	return i < len(b.Lines) && b.Lines[i].Kind == Notice
+	return 0
 }
 
 // opensNote reports whether a trimmed line starts a note of Mailman's.
@@ -117,19 +124,28 @@ func opensNote(line string) bool {
 	return strings.HasSuffix(line, " scrubbed...") || strings.HasPrefix(line, "[[") && strings.HasSuffix(line, " deleted]]")
 }
 
-var legalWords = []string{
-	"confiden", "privileg", "intended recipient", "intended only", "intended solely", "addressee", "prohibi", "unauthori", "in error", "notify the sender", "disclos", "liability",
-	"destinatari", "por error", "por erro", "autorizad", "privada", "vertraulich", "adressat", "irrtümlich", "gestattet", "destinataire", "par erreur", "interdit", "riservat", "vietat",
-}
+// A disclaimer speaks of the mail itself, of whom it is for, and of what is forbidden.
+var (
+	mailWords      = []string{"this e-mail", "this email", "this mail", "this message", "this communication", "this transmission", "this electronic", "ste mensaje", "sta mensa", "ste correo", "ste e-mail", "diese e-mail", "diese nachricht", "ce message", "ce courriel", "questo messaggio"}
+	addresseeWords = []string{"intended", "addressee", "destinat", "adressat", "empfänger"}
+	legalWords     = []string{
+		"confiden", "privileg", "prohibi", "unauthori", "in error", "notify", "disclos", "liability", "delete", "por erro", "autorizad", "privada", "elimin",
+		"vertraulich", "irrtümlich", "gestattet", "par erreur", "interdit", "riservat", "vietat",
+	}
+)
 
-// isDisclaimer reports whether a paragraph speaks of the mail itself in a lawyer's words.
+// isDisclaimer reports whether a paragraph is a lawyer's.
 func isDisclaimer(text string) bool {
-	const shortest, longest, enough = 150, 4000, 3
+	const shortest, longest = 150, 4000
 	if len(text) < shortest || len(text) > longest {
 		return false
 	}
-	text = strings.ToLower(strings.ReplaceAll(text, "\n", " "))
-	return countIn(text, legalWords) >= enough && countIn(text, []string{"mail", "messag", "mensa", "correo", "nachricht", "communication", "transmission"}) > 0
+	text = strings.ToLower(text)
+	if countIn(text, addresseeWords) == 0 {
+		return false
+	}
+	text = strings.Join(strings.Fields(text), " ")
+	return countIn(text, mailWords) > 0 && countIn(text, legalWords) >= 2
 }
 
 // countIn returns how many of parts text has.

@@ -67,7 +67,8 @@ type section struct {
 // holds it, only the lines that it holds are history, and so answers that were
 // typed among them are not. If not, it is history only where its shape leaves no
 // doubt. Marked lines are history, unless they are a forward or a session at a
-// prompt; with checkMarked, the earlier mail is always read to tell.
+// citation. With checkMarked they are compared too, and those that were typed at a
+// prompt such as R's are no longer quoted.
 func (b *Body) MarkHistory(m *message.Message, earlier Earlier, checkMarked bool) {
 	h := historian{Body: b, mail: m, sections: b.sections(), ownDiffs: -1}
 	_, h.isReply = message.TrimReply(m.Subject)
@@ -127,19 +128,29 @@ func (h *historian) isDoubtful() bool {
 	return slices.ContainsFunc(h.sections[1:], func(s section) bool { return s.heading.Kind == quote.Forward || !h.isMarked(s) })
 }
 
-// isMarked reports whether the text below a heading starts with quote marks.
+// isMarked reports whether the text below a heading starts with quote marks, perhaps after a "[...]".
 func (h *historian) isMarked(s section) bool {
-	i := slices.IndexFunc(h.Lines[s.text:s.end], func(l Line) bool { return l.Depth > 0 || !h.isBlank(&l) })
+	i := slices.IndexFunc(h.Lines[s.text:s.end], func(l Line) bool { return l.Depth > 0 || !h.isBlank(&l) && !isSnip(h.content(&l)) })
 	return i >= 0 && h.Lines[s.text+i].Depth > 0
 }
 
+// isSnip reports whether a trimmed line only says that some of a quote is left out.
+func isSnip(line string) bool {
+	word := strings.Trim(line, "[]<>()-.… ")
+	return word == "" && strings.ContainsAny(line, ".…") || strings.EqualFold(word, "snip")
+}
+
 // isHeld reports whether the earlier mail has the start of some lines, or much of them.
-func (h *historian) isHeld(from, to int) bool {
+// Only those count that have quote marks, or else only those that have none.
+func (h *historian) isHeld(from, to int, marked bool) bool {
 	const opening = 25 // words
 	var all, first tally
 	for i := from; i < to && h.tallies != nil; i++ {
 		if h.Lines[i].Kind == Footer || isRule(h.content(&h.Lines[i])) && all.words > 0 && h.footerAt(i) {
 			break
+		}
+		if h.Lines[i].Depth > 0 != marked {
+			continue
 		}
 		if all.add(h.tallies[i]); first.words < opening {
 			first = all
@@ -159,7 +170,7 @@ func (h *historian) footerAt(i int) bool {
 }
 
 func (h *historian) mark(s section) {
-	kind, held := s.heading.Kind, h.isHeld(s.text, s.end)
+	kind, held := s.heading.Kind, h.isHeld(s.text, s.end, h.isMarked(s))
 	isHistory, whole := true, false
 	switch {
 	case kind == quote.NoHeading:
@@ -259,8 +270,8 @@ func (h *historian) markUnmarked(s section, whole bool) {
 		switch {
 		case whole && l.Kind.InDiff() && l.Depth == 0 && h.isOwnDiff(l):
 			whole, h.forwarded = false, true
-		case l.Kind == Notice && !isHeld:
-		case whole, isHeld, l.Kind == Footer, h.unmarked && l.Depth > 0, isPicture(line),
+		case l.Kind == Note && !isHeld:
+		case whole, isHeld, l.Kind == Footer, isDisclaimer(line), h.unmarked && l.Depth > 0, isPicture(line),
 			opening && (isWarning(line) || i == s.text && s.heading.Subject != "" && strings.Contains(topic(h.mail.Subject), topic(line))):
 			l.Origin = Repeated
 		}
@@ -301,8 +312,14 @@ func (h *historian) markQuotes(s section, introduced bool) {
 				setOrigin(run, Repeated)
 			}
 			continue
-		case introduced, h.isHeld(from, to):
-		case h.forwarded, h.tallies != nil && h.isSession(from, to), !h.attributed && (!h.isReply || h.tallies != nil && h.isCited(from)):
+		case introduced:
+		case h.tallies != nil && h.isSession(from, to) && (h.isCited(from) || !h.attributed || !h.isHeld(from, to, true)):
+			for i := range run {
+				run[i].Depth, run[i].Content = 0, run[i].Start
+			}
+			continue
+		case h.isHeld(from, to, true):
+		case h.forwarded, !h.attributed && !h.isReply:
 			continue
 		case h.isCited(from) && !slices.ContainsFunc(run, func(l Line) bool { return l.Kind.InDiff() }):
 			continue
@@ -320,10 +337,15 @@ func (h *historian) isOverflow(from, to int) bool {
 	if h.tallies == nil || to-from > 2 || h.isBlank(&h.Lines[from]) || h.Lines[from-1].End-h.Lines[from-1].Start < long {
 		return false
 	}
-	return !slices.ContainsFunc(h.tallies[from:to], func(t tally) bool { return t.held < t.words })
+	for i := from; i < to; i++ {
+		if t := h.tallies[i]; t.held < t.words && !strings.Contains(h.content(&h.Lines[i]), "mailto:") {
+			return false
+		}
+	}
+	return true
 }
 
-// spareAnswers gives the author those paragraphs of a quote that the earlier mail
+// spareAnswers gives the author those sentences of a quote that the earlier mail
 // lacks, though it has the rest. Some mailers let one type within a quote.
 func (h *historian) spareAnswers(from, to int) {
 	if h.tallies == nil {
@@ -334,17 +356,17 @@ func (h *historian) spareAnswers(from, to int) {
 	var all tally
 	for ; end < to && h.Lines[end].Depth == 1; end++ {
 		l := &h.Lines[end]
-		if line := h.content(l); isRule(line) || line == "--" || quote.ReadHeading(h.Text[l.Start:]).Kind != quote.NoHeading {
+		if line := h.content(l); isRule(line) || line == "--" || line == "---" || quote.ReadHeading(h.Text[l.Start:]).Kind != quote.NoHeading {
 			break
 		}
 		all.add(h.tallies[end])
 	}
-	if all.held*2 <= all.words || !h.isHeld(from, min(end, from+4)) {
+	if all.held*2 <= all.words || !h.isHeld(from, min(end, from+4), true) {
 		return
 	}
 	for i := from; i < end; i++ {
 		l := &h.Lines[i]
-		if t, line := h.tallies[i], h.content(l); t.held == 0 && t.words > phraseWords && !isWarning(line) && !isPicture(line) && !strings.ContainsAny(line, "<@") {
+		if t, line := h.tallies[i], h.content(l); t.held == 0 && t.words > phraseWords && lookOf(line) == looksProse && !isWarning(line) && !isDisclaimer(line) && !opensNote(line) && !isLink(line) {
 			l.Origin = Own
 		}
 	}

@@ -121,7 +121,7 @@ func startsAsCode(line string) bool {
 	isPrompt := strings.Contains(first, "@") && strings.Contains(first, ":") && strings.ContainsAny(first, "$#")
 	isPlace := strings.HasSuffix(first, ":") && strings.Count(first, ":") >= 2 && !isLink(first) // file.c:12:
 	isFrame := first == "at" && strings.HasSuffix(rest, ")") && strings.Contains(rest, "(") && strings.Count(rest, " ") <= 1
-	return isPrompt || isPlace || isFrame
+	return isPrompt || isPlace || isFrame || isLogged(line)
 }
 
 func endsAsCode(line string) bool {
@@ -147,4 +147,11 @@ func bulletLength(line string) int {
 		return 0
 	}
 	return len(line) - len(strings.TrimLeft(line[end:], " \t\u00a0"))
+}
+
+// isLogged reports whether a line starts with a label in capitals, as "ERROR: " is.
+func isLogged(line string) bool {
+	label, _, ok := strings.Cut(line[:min(len(line), 12)], ": ")
+	return ok && len(label) >= 3 && label != "NOTE" && label != "NOTA" && label != "EDIT" && label != "BTW" && label != "FYI" &&
+		!strings.ContainsFunc(label, func(r rune) bool { return r < 'A' || r > 'Z' })
 }

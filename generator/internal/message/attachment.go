@@ -19,22 +19,23 @@ func (p *parser) attach(c *content, t part) {
 		p.addFound(p.namedFile("", "text/plain", t.body))
 	}
 	if len(a.Data) > 0 || a.Name != "" {
-		p.describeImage(t.value(header.ContentID), a)
+		a.ContentID = strings.Clone(strings.Trim(t.value(header.ContentID), "<> "))
+		p.describeImage(a)
 		c.attachments = append(c.attachments, a)
 	}
 }
 
 // describeImage notes what to show where HTML has the part with a Content-ID.
-func (p *parser) describeImage(contentID string, a Attachment) {
+func (p *parser) describeImage(a Attachment) {
 	const longest = 200 // HTML can repeat it many times
 	label := cmp.Or(a.Description, a.Name)
-	if contentID == "" || len(label) > longest || p.asWritten {
+	if a.ContentID == "" || len(label) > longest || p.asWritten {
 		return
 	}
 	if p.images == nil {
 		p.images = map[string]string{}
 	}
-	p.images[strings.Trim(contentID, "<> ")] = label
+	p.images[a.ContentID] = label
 }
 
 // file makes an attachment of data, the content of t.

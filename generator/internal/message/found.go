@@ -133,8 +133,9 @@ func (p *parser) readTNEF(data []byte, depth int) []textPart {
 				p.addFound(p.namedFile(cmp.Or(f.Name, "message")+".txt", "", []byte(text)))
 			}
 		default:
+			a.ContentID = strings.Trim(f.ContentID, "<> ")
 			p.addFound(a)
-			p.describeImage(f.ContentID, a)
+			p.describeImage(a)
 			p.unzipPatch(a)
 		}
 	}

@@ -30,6 +30,7 @@ type Attachment struct {
 	Dropped   bool   // an edit took it out: it is empty, and only keeps the others' numbers
 
 	Description string // its Content-Description, or ""
+	ContentID   string // by which the text may refer to it, or ""; never shown
 	// Found marks a file that was not sent as one: it lay in the text or in another
 	// file, or was an alternative to the text. Those come last; see [Number].
 	Found bool

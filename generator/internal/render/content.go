@@ -12,6 +12,7 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
+	"github.com/threadpress/threadpress/generator/internal/language"
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/patch"
 	"github.com/threadpress/threadpress/generator/internal/render/mailtext"
@@ -27,13 +28,14 @@ const markupRatio = 4
 // stand on any page.
 type content struct {
 	*message.Message
-	copy    *view.Copy
-	body    *passage
-	clipped bool
-	dropped int // attachments
-	notes   []note
-	others  []unplacedReply
-	files   []attachedFile
+	copy     *view.Copy
+	body     *passage
+	clipped  bool
+	dropped  int // attachments
+	notes    []note
+	others   []unplacedReply
+	files    []attachedFile
+	pictures []placement
 }
 
 type attachedFile struct {
@@ -41,6 +43,9 @@ type attachedFile struct {
 	url  string   // from the site root
 	text string   // if it is shown, and is no diff
 	diff *passage // if it is one
+
+	knownAs  []string // the names by which the text may refer to it
+	embedded bool     // it has a Content-ID
 }
 
 // A passage is highlighted text. Most has no link that depends on the page, and
@@ -56,14 +61,20 @@ type contentReader struct {
 	thread      *view.Thread
 	mail        scan.Reader
 	largestFile int64 // that the host takes; 0 for any
+	words       *language.Catalogue
+	prose       bool // the thread is on a list of talk
+	memory      *threadMemory
 	reviews     map[int]*rowReview
 	passages    []*passage // of the message at hand
 }
 
 var sparePassages = sync.Pool{New: func() any { return new(passage) }}
 
-func newContentReader(t *view.Thread, mail scan.Reader, largestFile int64) *contentReader {
-	return &contentReader{thread: t, mail: mail, largestFile: largestFile, reviews: map[int]*rowReview{}}
+func (r *Renderer) newContentReader(t *view.Thread, mail scan.Reader) *contentReader {
+	return &contentReader{
+		thread: t, mail: mail, largestFile: r.site.LargestFile, words: r.words, reviews: map[int]*rowReview{},
+		prose: r.site.List(t.Rows[t.First].Copies[0].Lists[0]).Prose, memory: newThreadMemory(t, mail),
+	}
 }
 
 // close ends the life of the contents that were last read.
@@ -76,6 +87,7 @@ func (r *contentReader) close() {
 
 func (r *contentReader) highlight(text string, files []patch.File, options mailtext.Options) *passage {
 	p := sparePassages.Get().(*passage)
+	options.Words = r.words
 	p.Set(text, files, options)
 	p.reusable = false
 	r.passages = append(r.passages, p)
@@ -110,7 +122,7 @@ func (r *contentReader) read(i int) ([]content, error) {
 		if most := int(r.largestFile / markupRatio); most > 0 && len(text) > most {
 			text, c.clipped = body.Clip(text, most), true
 		}
-		files, options := patch.Parse(text), mailtext.Options{Anchor: row.Anchor}
+		files, options := patch.Parse(text), mailtext.Options{Anchor: row.Anchor, Mail: decoded, Earlier: r.memory.before(i), Prose: r.prose}
 		if n > 0 {
 			options.Anchor += "-c" + strconv.Itoa(n+1)
 		} else if reviewed, err := r.review(i, text, files); err != nil {
@@ -126,9 +138,10 @@ func (r *contentReader) read(i int) ([]content, error) {
 				c.files = append(c.files, r.attach(row, numbers[n][j], a))
 			}
 		}
+		c.placePictures()
 		contents[n] = c
 	}
-	return contents, nil
+	return contents, r.memory.err
 }
 
 func (r *contentReader) attach(row *view.Row, number int, a message.Attachment) attachedFile {
@@ -137,6 +150,8 @@ func (r *contentReader) attach(row *view.Row, number int, a message.Attachment) 
 		Name:      escape(bidi.Code(cmp.Or(a.Name, a.Description, name))),
 		MediaType: escape(a.MediaType), Size: escape(humanize.Bytes(uint64(len(a.Data)))), IsImage: route.IsImage(name),
 	}}
+	file.SaveAs, file.embedded = escape(savedName(a.FileName())), a.ContentID != ""
+	file.knownAs = slices.DeleteFunc([]string{a.ContentID, a.Name, a.Description}, func(name string) bool { return name == "" })
 	file.Packed = r.thread.Layout.Packed
 	if r.largestFile > 0 && int64(len(a.Data)) > r.largestFile {
 		file.LeftOut, file.IsImage = true, false
@@ -152,13 +167,19 @@ func (r *contentReader) attach(row *view.Row, number int, a message.Attachment) 
 	return file
 }
 
+// savedName returns what a file that was sent with a name is saved as. Browsers
+// replace whatever else their system forbids.
+func savedName(name string) string {
+	return strings.TrimLeft(bidi.Code(name[strings.LastIndexAny(name, `/\`)+1:]), ". ")
+}
+
 // text returns the copy's text as it stands on one page.
 func (c *content) text(d *draft, at route.Page) template.HTML {
 	inserts := make([]mailtext.Insert, len(c.notes))
 	for i, n := range c.notes {
 		inserts[i] = mailtext.Insert{At: n.at, HTML: string(d.note(at, n))}
 	}
-	return c.passage(d, at, c.body, inserts)
+	return c.passage(d, at, c.body, inserts, c.picturesOn(d, at))
 }
 
 // attachments returns the copy's attachments as they stand on one page.
@@ -167,7 +188,7 @@ func (c *content) attachments(d *draft, at route.Page) []view.Attachment {
 	for _, file := range c.files {
 		a := file.Attachment
 		if a.URL = escape(at.Link(file.url)); file.diff != nil {
-			a.Text = c.passage(d, at, file.diff, nil)
+			a.Text = c.passage(d, at, file.diff, nil, nil)
 		} else {
 			a.Text = d.build(func(dst []byte) []byte {
 				return mailtext.AppendLinked(dst, file.text, func(id string) string { return c.linkToID(at, id) })
@@ -178,14 +199,14 @@ func (c *content) attachments(d *draft, at route.Page) []view.Attachment {
 	return all
 }
 
-func (c *content) passage(d *draft, at route.Page, p *passage, inserts []mailtext.Insert) template.HTML {
+func (c *content) passage(d *draft, at route.Page, p *passage, inserts []mailtext.Insert, pictures []mailtext.Picture) template.HTML {
 	if !p.reusable {
-		p.reusable = len(inserts) == 0
+		p.reusable = len(inserts)+len(pictures) == 0
 		p.html = p.Append(p.html[:0], func(id string) string {
 			link := c.linkToID(at, id)
 			p.reusable = p.reusable && link == ""
 			return link
-		}, inserts)
+		}, inserts, pictures...)
 	}
 	return d.build(func(dst []byte) []byte { return append(dst, p.html...) })
 }

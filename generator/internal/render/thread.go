@@ -26,7 +26,7 @@ type threadWriter struct {
 
 // Thread writes a thread's pages, and what its layout has at each permalink.
 func (r *Renderer) Thread(t view.Thread, mail scan.Reader, write Write) error {
-	w := threadWriter{Renderer: r, thread: &t, contents: newContentReader(&t, mail, r.site.LargestFile), overview: overview{thread: &t, words: r.words, hideIDs: r.site.HideIDs}, write: write, applying: map[applyKey]template.HTML{}}
+	w := threadWriter{Renderer: r, thread: &t, contents: r.newContentReader(&t, mail), overview: overview{thread: &t, words: r.words, hideIDs: r.site.HideIDs}, write: write, applying: map[applyKey]template.HTML{}}
 	defer w.contents.close()
 	for i := range t.NestedPages {
 		if err := w.writePage(i+1, false); err != nil {

@@ -94,6 +94,8 @@ type Attachment struct {
 	Packed                     bool // a script fetches it
 	LeftOut                    bool // it is too large for the host
 	IsImage, IsDiff            bool
+	Placed                     bool // the image is shown within the text
+	SaveAs                     HTML // the name that it was sent with, or empty
 	Text                       HTML // empty if it is not shown
 }
 

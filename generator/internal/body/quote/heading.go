@@ -161,6 +161,11 @@ func readHeader(text string) Heading {
 	const mostLines, mostWrapped = 40, 2
 	line, _ := nextLine(text)
 	first, sender := cutLabel(line)
+	if second, _ := nextLine(text[strings.IndexByte(text, '\n')+1:]); fields[first] == 0 && first != "" {
+		if label, _ := cutLabel(second); fields[label] == fromField {
+			return Heading{} // the last line of a signature
+		}
+	}
 	if first == "" || fields[first] == 0 && (!hasAddress(sender) || strings.Contains(first, "-")) {
 		return Heading{}
 	}
@@ -238,11 +243,11 @@ func readAttribution(text string) Heading {
 		dated := hasDate(line)
 		// Gmail once wrote only a date and a sender.
 		bare := dated && isDigit(line[0]) && strings.HasSuffix(line, ">") && strings.Contains(line, " <")
-		if bare || IsAttribution(line) || endsInColon(line) && dated && hasAddress(line) {
+		if bare || IsAttribution(line) || endsInColon(line) && dated && (hasAddress(line) || hasTime(line) && MarksFollow(rest)) {
 			return Heading{Kind: Attribution, Length: len(text) - len(rest), Dated: dated}
 		}
 		next, after := nextLine(rest)
-		if len(line) < shortestWrapped || len(line)+len(next) > longest || next == "" || hasDate(next) && (dated || !endsInColon(next) || len(next) > shortestWrapped) ||
+		if len(line) < shortestWrapped && (!dated || !hasTime(line)) || len(line)+len(next) > longest || next == "" || hasDate(next) && (dated || !endsInColon(next) || len(next) > shortestWrapped) ||
 			!dated && strings.HasSuffix(line, ">") && len(next) > shortestWrapped/2 {
 			break
 		}

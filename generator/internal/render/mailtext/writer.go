@@ -6,14 +6,9 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
+	"github.com/threadpress/threadpress/generator/internal/language"
 	"github.com/threadpress/threadpress/generator/internal/patch"
 	"github.com/threadpress/threadpress/generator/internal/review"
-)
-
-// A quote of more than foldedQuote lines is folded but for its last shownQuote.
-const (
-	foldedQuote = 18
-	shownQuote  = 10
 )
 
 type tagPair struct{ open, close string }
@@ -34,16 +29,20 @@ type writer struct {
 	text    string
 	anchor  string
 	href    func(id string) string
+	words   *language.Catalogue
+	isProse bool
+	limits  quoteLimits
 	hasBidi bool // the text has bidirectional controls
 
 	files    []patch.File
 	nextFile int
 
 	// Each of these holds what has not yet been written.
-	stat    []patch.StatLine
-	spans   []span
-	marks   []review.Range
-	inserts []Insert
+	stat     []patch.StatLine
+	spans    []span
+	marks    []review.Range
+	inserts  []Insert
+	pictures []Picture
 }
 
 func (w *writer) raw(html string) { w.out = append(w.out, html...) }
@@ -68,23 +67,7 @@ func (w *writer) element(tags *tagPair, start, end int) {
 	}
 }
 
-func (w *writer) quote(lines []body.Line) {
-	w.raw("<blockquote>")
-	if len(lines) > foldedQuote {
-		// The label is an attribute so that it is neither copied nor searched.
-		folded := len(lines) - shownQuote
-		w.raw(`<details><summary aria-label="`)
-		w.number(folded)
-		w.raw(` quoted lines"></summary>`)
-		w.blocks(lines[:folded])
-		w.raw("</details>")
-		lines = lines[folded:]
-	}
-	w.blocks(lines)
-	w.raw("</blockquote>")
-}
-
-func isDimmed(k body.Kind) bool { return k == body.Signature || k == body.Footer || k == body.Notice }
+func isDimmed(k body.Kind) bool { return body.Signature <= k && k <= body.Note }
 
 // blocks writes lines as blocks of prose and boxes of diff, with the inserts between.
 func (w *writer) blocks(lines []body.Line) {
@@ -105,12 +88,14 @@ func (w *writer) blocks(lines []body.Line) {
 			w.diff(block)
 		case first.Kind == body.Diffstat:
 			w.diffstat(block)
+		case w.isProse:
+			w.typeset(block)
 		case isDimmed(first.Kind):
 			w.raw("<span class=g>")
-			w.out = AppendLinked(w.out, w.text[first.Start:end], w.href)
+			w.prose(first.Start, end)
 			w.raw("</span>")
 		default:
-			w.out = AppendLinked(w.out, w.text[first.Start:end], w.href)
+			w.prose(first.Start, end)
 		}
 		if first.Depth > 1 {
 			w.raw("</div>")

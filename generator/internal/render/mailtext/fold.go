@@ -1,0 +1,214 @@
+package mailtext
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/body"
+)
+
+// Lengths are in lines as a wide screen shows them, of this many columns.
+const columns = 80
+
+// A quote of more than folded lines is folded but for its last shown.
+type quoteLimits struct{ folded, shown int }
+
+var (
+	patchQuotes = quoteLimits{folded: 18, shown: 10}
+	talkQuotes  = quoteLimits{folded: 10, shown: 4}
+)
+
+// A fold is some lines that are one click away.
+type fold struct {
+	from, to int  // indexes of lines
+	isFooter bool // or else history
+}
+
+func (t *Text) content(l body.Line) string { return strings.TrimSpace(t.body.Text[l.Content:l.End]) }
+
+// height returns the lines that text takes on the screen. Diffs are not wrapped,
+// and prose has no blank lines.
+func height(text string, lines ...body.Line) (n int) {
+	for _, l := range lines {
+		if l.Kind.InDiff() || l.End-l.Content <= columns {
+			if l.Style != body.Blank {
+				n++
+			}
+		} else {
+			n += max((body.Width(text[l.Content:l.End-1])+columns-1)/columns, 1)
+		}
+	}
+	return n
+}
+
+// findFolds finds the history that nothing answers, and on a list of talk the footers.
+func (t *Text) findFolds() {
+	const shortest, shortestUnheaded = 3, 6
+	lines := t.body.Lines
+	firstOwn := slices.IndexFunc(lines, func(l body.Line) bool { return l.Origin == body.Own && l.Kind != body.Footer && t.content(l) != "" })
+	closing, to := t.closing(), 0
+	for run := range body.Blocks(lines, func(a, b *body.Line) bool { return a.Origin == body.Own == (b.Origin == body.Own) }) {
+		from := to
+		if to += len(run); run[0].Origin == body.Own {
+			continue
+		}
+		least := shortestUnheaded
+		if run[0].Origin == body.Introduce {
+			least = shortest
+		}
+		isTrailing := to >= closing && 0 <= firstOwn && firstOwn < from && firstOwn < closing
+		shown := height(t.body.Text, run...)
+		if !(isTrailing && shown >= least || firstOwn >= 0 && shown > t.limits().folded && t.endsInFooter(run)) ||
+			!slices.ContainsFunc(run, func(l body.Line) bool { return l.Origin == body.Repeated && t.content(l) != "" }) {
+			t.quoteUnmarked(run)
+			continue
+		}
+		t.folds = append(t.folds, fold{from: from, to: t.footerEnd(to)})
+	}
+	if !t.options.Prose {
+		return
+	}
+	// A footer that follows history is within its fold already.
+	at := closing
+	for ; at < len(lines); at++ {
+		if n := len(t.folds); isFooter(lines[at]) && at > firstOwn && firstOwn >= 0 && (n == 0 || t.folds[n-1].to <= at) {
+			t.folds = append(t.folds, fold{at, t.footerEnd(at), true})
+		}
+	}
+}
+
+func (t *Text) limits() quoteLimits {
+	if t.options.Prose {
+		return talkQuotes
+	}
+	return patchQuotes
+}
+
+func isFooter(l body.Line) bool {
+	return l.Origin == body.Own && (l.Kind == body.Footer || l.Kind == body.Disclaimer)
+}
+
+// footerEnd returns the end of the footers and blank lines that start at a line.
+func (t *Text) footerEnd(at int) int {
+	lines := t.body.Lines
+	for at < len(lines) && lines[at].Origin == body.Own && (isFooter(lines[at]) || lines[at].Depth == 0 && !lines[at].Kind.InDiff() && t.content(lines[at]) == "") {
+		at++
+	}
+	return at
+}
+
+// closing returns the first of the last lines, in which the author says no more:
+// they are history, a signature, notes and footers.
+func (t *Text) closing() int {
+	const longestSignature = 20
+	lines := t.body.Lines
+	closing := len(lines)
+	for i := len(lines) - 1; i >= 0; i-- {
+		l, line := lines[i], t.content(lines[i])
+		switch {
+		case closing == i+1 && (l.Origin != body.Own || isDimmed(l.Kind) || line == "" && !l.Kind.InDiff()):
+			closing = i
+		case l.Origin != body.Own || l.Kind != body.Prose || closing-i > longestSignature:
+			return closing
+		case line == "--" && l.Depth == 0: // a signature's mark that has lost its space
+			closing = i
+		}
+	}
+	return closing
+}
+
+// endsInFooter reports whether a quote's last lines are a list's footer, which no answer is to.
+func (t *Text) endsInFooter(run []body.Line) bool {
+	const near = 4
+	seen := 0
+	for i := len(run) - 1; i >= 0 && seen < near && !run[i].Kind.InDiff(); i-- {
+		if line := t.content(run[i]); strings.HasPrefix(line, "________") {
+			return seen > 0
+		} else if line != "" {
+			seen++
+		}
+	}
+	return false
+}
+
+// quoteUnmarked makes a quote of the history in a run that has no marks.
+func (t *Text) quoteUnmarked(run []body.Line) {
+	isUnmarked := func(l body.Line) bool { return l.Origin == body.Repeated && l.Depth == 0 && t.content(l) != "" }
+	first, last := slices.IndexFunc(run, isUnmarked), len(run)-1
+	if first < 0 {
+		return
+	}
+	for !isUnmarked(run[last]) {
+		last--
+	}
+	for i := first; i <= last; i++ {
+		run[i].Depth = max(run[i].Depth, 1)
+	}
+}
+
+// fold writes lines that are folded whole.
+func (w *writer) fold(f fold, lines []body.Line) {
+	if f.isFooter {
+		w.raw("<details class=list-footer>")
+		w.summary(w.words.T("Footer"))
+		w.blocks(lines)
+		w.raw("</details>")
+		return
+	}
+	// Whatever leaves quotes out, as a search result's excerpt does, leaves this out too.
+	w.raw("<blockquote class=history><details>")
+	w.summary(w.words.T("Earlier mail"))
+	w.lines(lines, false)
+	w.raw("</details></blockquote>")
+}
+
+// summary writes a fold's label. It is an attribute so that it is neither copied nor searched.
+func (w *writer) summary(label string) {
+	w.raw(`<summary aria-label="`)
+	w.out = appendAttribute(w.out, label)
+	w.raw(`"></summary>`)
+}
+
+// lines writes quotes and the lines between them. With mayFold, long quotes are folded.
+func (w *writer) lines(lines []body.Line, mayFold bool) {
+	together := func(a, b *body.Line) bool { return a.Depth > 0 == (b.Depth > 0) }
+	for block := range body.Blocks(lines, together) {
+		if block[0].Depth == 0 {
+			w.blocks(block)
+			continue
+		}
+		w.raw("<blockquote>")
+		// What has marks and yet is new, such as a forward, stays in view.
+		for run := range body.Blocks(block, func(a, b *body.Line) bool { return a.Origin == body.Own == (b.Origin == body.Own) }) {
+			if mayFold && run[0].Origin != body.Own && height(w.text, run...) > w.limits.folded {
+				run = w.foldStart(run)
+			}
+			w.blocks(run)
+		}
+		w.raw("</blockquote>")
+	}
+}
+
+// foldStart folds a quote but for its last lines, and returns those.
+func (w *writer) foldStart(lines []body.Line) []body.Line {
+	cut, room := len(lines), w.limits.shown
+	for ; cut > 0 && height(w.text, lines[cut-1]) <= room && room > 0; cut-- {
+		room -= height(w.text, lines[cut-1])
+	}
+	folded, shown := lines[:cut], lines[cut:]
+	if last := lines[cut-1]; room > w.limits.shown/2 && last.Kind == body.Prose {
+		// A paragraph on one line is cut at a space.
+		from := max(last.End-room*columns, last.Content)
+		if space := strings.IndexByte(w.text[from:last.End-1], ' '); space >= 0 && !w.hasBidi && len(w.pictures) == 0 {
+			rest := last
+			rest.Start, rest.Content = from+space+1, from+space+1
+			folded, shown = slices.Clone(folded), slices.Concat([]body.Line{rest}, shown)
+			folded[cut-1].End = rest.Start
+		}
+	}
+	w.raw("<details>")
+	w.summary(w.words.N("{1} quoted line", "{1} quoted lines", height(w.text, folded...)))
+	w.blocks(folded)
+	w.raw("</details>")
+	return shown
+}
