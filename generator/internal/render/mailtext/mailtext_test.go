@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/threadpress/threadpress/generator/internal/bidi"
+	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/patch"
 )
 
@@ -101,6 +102,8 @@ func FuzzBody(f *testing.F) {
 		f.Add(text)
 	}
 	f.Add(" a.c | 2 +-\n 1 file changed\n\ndiff --git a/a.c b/a.c\n" + rampHeader + "@@ -1 +1 @@\n-a(1, \"é\");\n+a(2, \"è\");\n" + strings.Repeat("> https://example.org/\n", 30))
+	f.Add("Yes.\n\nFrom: Mira <m@example.org>\nSent: 1/2/24 1:00\nSubject: Cones\n\n [cid:a]\n\u00a0\n- a  b  1\n________\nTo unsubscribe, ask.")
+	f.Add("Mira wrote:\n> " + strings.Repeat("cone ", 400) + "\n>\n\nx <- 1\n\n\n> mean(x)\n[1] 1\n--\nTobin")
 	f.Fuzz(func(t *testing.T, text string) {
 		if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) || bidi.Has(text) {
 			return
@@ -108,6 +111,11 @@ func FuzzBody(f *testing.F) {
 		var shown strings.Builder
 		var open []string
 		page := bodyOf(text)
+		for _, prose := range []bool{false, true} {
+			var reply Text
+			reply.Set(text, patch.Parse(text), Options{Mail: &message.Message{Subject: "Re: Cones", Text: text}, Prose: prose})
+			page += string(reply.Append(nil, nil, nil))
+		}
 		for tokens := html.NewTokenizer(strings.NewReader(page)); tokens.Next() != html.ErrorToken; {
 			switch token := tokens.Token(); token.Type {
 			case html.StartTagToken:
@@ -121,7 +129,7 @@ func FuzzBody(f *testing.F) {
 				shown.WriteString(token.Data)
 			}
 		}
-		if shown.String() != text || len(open) > 0 || !utf8.ValidString(page) {
+		if shown.String() != strings.Repeat(text, 3) || len(open) > 0 || !utf8.ValidString(page) {
 			t.Fatalf("%q becomes %q", text, page)
 		}
 	})
