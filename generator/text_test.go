@@ -23,8 +23,6 @@ const (
 	outlookHeader   = "From: Mira <mira@example.org>\nSent: Friday, March 1, 2024 1:00 AM\nTo: kiln\nSubject: Shelves\n\n"
 )
 
-func quoted(text string) string { return "> " + strings.ReplaceAll(text, "\n", "\n> ") }
-
 // talkPosts are an invented conversation, in the ways that mailers write one.
 func talkPosts(t *testing.T) []post {
 	t.Helper()
@@ -63,7 +61,7 @@ func TestTextInBrowser(t *testing.T) {
 	b.await(inView("q")+`.endsWith("What would you do?")`, "true")
 	b.await(inView("typed")+`.includes("It would.")`, "true")
 	b.await(inView("forward")+`.endsWith("Nitride shelves cost twice as much.")`, "true")
-	b.await(`/^On Fri[^F]*sags\. Lastly\. So it does\.$/.test(`+inView("long")+`)`, "true")
+	b.await(`((box) => [box.offsetHeight < 140, box.firstChild.offsetHeight > 400, box.firstChild.getBoundingClientRect().bottom <= box.getBoundingClientRect().bottom + 1])(document.querySelector(".clipped"))`, "true,true,true")
 
 	// Prose is proportional and runs on past its line ends, blank lines close up, and a table keeps its rows.
 	b.await(`[".para", ".code"].map((s) => getComputedStyle(document.querySelector(s)).fontFamily.includes("monospace"))`, "false,true")

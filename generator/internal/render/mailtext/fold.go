@@ -181,34 +181,35 @@ func (w *writer) lines(lines []body.Line, mayFold bool) {
 		// What has marks and yet is new, such as a forward, stays in view.
 		for run := range body.Blocks(block, func(a, b *body.Line) bool { return a.Origin == body.Own == (b.Origin == body.Own) }) {
 			if mayFold && run[0].Origin != body.Own && height(w.text, run...) > w.limits.folded {
-				run = w.foldStart(run)
+				w.foldStart(run)
+			} else {
+				w.blocks(run)
 			}
-			w.blocks(run)
 		}
 		w.raw("</blockquote>")
 	}
 }
 
-// foldStart folds a quote but for its last lines, and returns those.
-func (w *writer) foldStart(lines []body.Line) []body.Line {
+// foldStart writes a quote that is folded but for its last lines.
+func (w *writer) foldStart(lines []body.Line) {
 	cut, room := len(lines), w.limits.shown
 	for ; cut > 0 && height(w.text, lines[cut-1]) <= room && room > 0; cut-- {
 		room -= height(w.text, lines[cut-1])
 	}
-	folded, shown := lines[:cut], lines[cut:]
-	if last := lines[cut-1]; room > w.limits.shown/2 && last.Kind == body.Prose {
-		// A paragraph on one line is cut at a space.
-		from := max(last.End-room*columns, last.Content)
-		if space := strings.IndexByte(w.text[from:last.End-1], ' '); space >= 0 && !w.hasBidi && len(w.pictures) == 0 {
-			rest := last
-			rest.Start, rest.Content = from+space+1, from+space+1
-			folded, shown = slices.Clone(folded), slices.Concat([]body.Line{rest}, shown)
-			folded[cut-1].End = rest.Start
-		}
+	// A paragraph on one long line is not split, or a copy would gain a line end.
+	// The style sheet shows only its end until the fold is opened.
+	clipped := room > w.limits.shown/2 && lines[cut-1].Kind == body.Prose
+	hidden := height(w.text, lines[:cut]...)
+	if clipped {
+		cut, hidden = cut-1, hidden-room
 	}
 	w.raw("<details>")
-	w.summary(w.words.N("{1} quoted line", "{1} quoted lines", height(w.text, folded...)))
-	w.blocks(folded)
+	w.summary(w.words.N("{1} quoted line", "{1} quoted lines", hidden))
+	w.blocks(lines[:cut])
 	w.raw("</details>")
-	return shown
+	if clipped {
+		w.raw("<div class=clipped>")
+		defer w.raw("</div>")
+	}
+	w.blocks(lines[cut:])
 }
