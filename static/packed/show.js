@@ -20,37 +20,25 @@ export async function showFirst(root, month, top, urls) {
   const url = urls.find((url) => isPage(url) && pack.entry(url));
   if (!url) return false;
   const html = await pack.text(url);
-  const scrolled = history.state?.scrolled;
-  history.replaceState(history.state, "", root + url);
+  const { state } = history;
+  history.replaceState(state, "", root + url);
   // Only a new document runs the page's own scripts, and takes its title, language and styles.
   document.open();
+  history.replaceState(state, "");
   document.write(html);
-  addEventListener("load", () => restorePlace(scrolled), { once: true });
+  addEventListener("load", goToAnchor, { once: true });
   document.close();
   offerFiles(root, pack);
   return true;
 }
 
-/**
- * Does what the browser does for a page that arrives whole: it goes to the anchor
- * or, after Back or a reload, to where the reader was.
- * @param {number | undefined} scrolled
- */
-function restorePlace(scrolled) {
-  // Going to the same address is what makes :target match.
+/** Goes to the anchor, as the browser does for a page that arrives whole. After Back, the page's own script finds the reader's place. */
+function goToAnchor() {
+  if (!location.hash) return;
   const linkedLine = scrollY;
-  if (location.hash) location.replace(location.href);
-  if (scrolled !== undefined) scrollTo(0, scrolled);
-  else if (/-L\d+$/.test(location.hash) && document.querySelector(".here")) scrollTo(0, linkedLine);
-
-  const remember = () => history.replaceState({ scrolled: scrollY }, "");
-  let timer = 0;
-  addEventListener("scroll", () => {
-    clearTimeout(timer);
-    timer = window.setTimeout(remember, 200);
-  });
-  addEventListener("click", remember, { capture: true });
-  if (scrolled !== undefined) remember();
+  // Going to the same address is what makes :target match.
+  location.replace(location.href);
+  if (/-L\d+$/.test(location.hash) && document.querySelector(".here")) scrollTo(0, linkedLine);
 }
 
 /**
