@@ -65,11 +65,18 @@ func (p *planner) thread(t *archive.Thread, byDate []*archive.Message) view.Thre
 	panels := p.threadPanels(v.Layout)
 	for i, m := range t.Rows {
 		v.Rows[i] = p.row(m)
+		if row := &v.Rows[i]; row.Parent != view.None {
+			// A run of absent messages takes one line, and so one level.
+			if row.Depth = v.Rows[row.Parent].Depth; !row.Absent() || row.Parent != i-1 || !v.Rows[i-1].Absent() {
+				row.Depth++
+			}
+		}
 		if patch := p.Series.Of(m); patch != nil {
 			v.Rows[i].Panel, v.Panels = len(v.Panels), append(v.Panels, panels.of(patch))
 		}
 	}
 	v.Patches = panels.patches
+	markRepeatedSubjects(t, v.Rows)
 	for i := len(v.Rows) - 1; i > 0; i-- {
 		parent := &v.Rows[v.Rows[i].Parent]
 		parent.End = max(parent.End, v.Rows[i].End)
@@ -97,17 +104,16 @@ func paginate(rows []*archive.Message) (pages [][]int) {
 func (p *planner) row(m *archive.Message) view.Row {
 	row := view.Row{
 		Target: p.target(m), Label: view.HiddenID, Hashed: m.Hashed, Removed: m.Removed, ParentGuessed: m.ParentGuessed, Moved: m.Moved, Date: m.Date,
-		Depth: int(m.Depth), End: int(m.Row) + 1, Parent: view.None, Panel: view.None,
+		End: int(m.Row) + 1, Parent: view.None, Panel: view.None,
 	}
 	if !p.Settings.HideIDs {
 		row.Label = "<" + m.PublicID() + ">"
 	}
 	if m.Parent != nil {
 		row.Parent = int(m.Parent.Row)
-		row.SameAsParent, row.SameAsAbove = sameSubject(m.Parent, m), sameSubject(m.Thread.Rows[m.Row-1], m)
 	}
 	for _, c := range m.Copies {
-		shown := view.Copy{Mail: p.Archive.Ref(c), Subject: p.subjectOf(c), Author: p.authorOf(c), Lists: c.Lists, TooLarge: p.tooLarge(c)}
+		shown := view.Copy{Mail: p.Archive.Ref(c), Subject: p.subjectOf(c), Title: p.titleOf(c), Author: p.authorOf(c), Lists: c.Lists, TooLarge: p.tooLarge(c)}
 		shown.Edited = c.Edits.Phrases > 0 || c.Edits.Files > 0 || c.Edits.People > 0
 		shown.Commits = p.namedCommits(c)
 		for _, mention := range shown.Mail.Held {
@@ -116,9 +122,4 @@ func (p *planner) row(m *archive.Message) view.Row {
 		row.Copies = append(row.Copies, shown)
 	}
 	return row
-}
-
-// sameSubject reports whether two messages have one subject, less "Re:".
-func sameSubject(a, b *archive.Message) bool {
-	return a.Published() && b.Published() && a.Copies[0].Topic == b.Copies[0].Topic
 }

@@ -67,10 +67,21 @@ type overview struct {
 	thread  *view.Thread
 	words   *language.Catalogue
 	hideIDs bool
+	// flatPage has the flat page of each published row, in a thread of several pages.
+	flatPage []int
 
 	// The pages of messages in one folder have the same links, and so share their rows.
 	folder string
 	shared map[int][]byte
+}
+
+// target returns where a link to a row leads. From a flat page, that is to a flat page.
+func (o *overview) target(at route.Page, i int) route.Target {
+	to := o.thread.Rows[i].Target
+	if at.Shown != nil && o.flatPage[i] > 0 {
+		to.ThreadPage = route.FlatThread(to.Thread, o.flatPage[i])
+	}
+	return to
 }
 
 // append appends the list items for some rows, and a link in the place of each
@@ -83,15 +94,26 @@ func (o *overview) append(dst []byte, at route.Page, rows []int, current int) []
 		o.folder, o.shared = folder, make(map[int][]byte, len(rows))
 	}
 	next := 0
-	for _, i := range rows {
+	for n, i := range rows {
+		if i < next { // it is in a run
+			continue
+		}
 		if i > next {
 			dst = o.appendGapRow(dst, at, &o.thread.Rows[next], i-next)
 		}
 		row, start := &o.thread.Rows[i], len(dst)
-		shareable := i == next && i != current && row.Published() && at.Thread == ""
+		if run := absentRun(o.thread, rows[n:]); run != nil {
+			dst = o.appendRun(append(openRow(dst, at, row), " class=no>"...), run, func(row *view.Row) bool { return isElsewhere(at, row) })
+			dst, next = append(dst, "</li>"...), i+len(run)
+			continue
+		}
+		// The heading of a message's page may have the thread's subject already.
+		isFirst := i == o.thread.First
+		withSubject := (i != next || !row.SameAsAbove) && (!isFirst || current == view.None || !o.thread.Rows[current].SameAsFirst)
+		shareable := i == next && i != current && !isFirst && row.Published() && at.Thread == ""
 		if known, ok := o.shared[i]; ok && shareable {
 			dst = append(dst, known...)
-		} else if dst = o.appendRow(dst, at, row, i != next || !row.SameAsAbove, i == current); shareable {
+		} else if dst = o.appendRow(dst, at, i, withSubject, i == current); shareable {
 			o.shared[i] = bytes.Clone(dst[start:])
 		}
 		next = i + 1

@@ -32,7 +32,7 @@ func (w *threadWriter) writePermalink(i int, contents []content) error {
 	d := w.newDraft()
 	defer d.discard()
 	page := w.messagePage(d, at, i, contents)
-	page.Meta, page.Prose = meta, w.site.List(meta.List).Prose
+	page.Meta, page.Prose = meta, w.isTalk(row)
 	return d.storePage(w.write, page)
 }
 
@@ -50,10 +50,10 @@ func (w *threadWriter) messagePage(d *draft, at route.Page, i int, contents []co
 	}
 	page := &view.MessagePage{
 		Anchor:   d.text(row.Anchor),
-		Subject:  d.text(row.Copies[0].Subject),
+		Subject:  d.text(row.Copies[0].Title),
 		Message:  d.execute("parts/message-body", mails),
 		Steps:    d.execute("parts/steps", steps),
-		Links:    d.execute("parts/thread-links", w.threadLinks(at, row)),
+		Links:    d.execute("parts/thread-links", w.threadLinks(at, i)),
 		Overview: d.build(func(dst []byte) []byte { return w.overview.append(dst, at, rowsAround(t, i), i) }),
 	}
 	if reply != nil {
@@ -67,6 +67,10 @@ func (w *threadWriter) messagePage(d *draft, at route.Page, i int, contents []co
 func (w *threadWriter) addFields(mail *view.Mail, at route.Page, row *view.Row, c *content) {
 	mail.From.Shown, mail.To, mail.Cc = mailboxes(c.From), foldedMailboxes(c.To), foldedMailboxes(c.Cc)
 	mail.Subject = escape(cmp.Or(c.Subject, c.copy.Subject))
+	mail.Retitled = mail.Subject != escape(row.Copies[0].Title)
+	if w.isTalk(row) {
+		mail.Author, mail.Time = escape(c.copy.Author), escape(view.Minute(row.Date))
+	}
 	date := c.Date
 	if date.IsZero() {
 		date = time.Unix(row.Date, 0).UTC()

@@ -27,26 +27,35 @@ func appendLink(dst []byte, at route.Page, attributes string, to route.Target, t
 	return append(mailtext.AppendLabel(append(dst, `">`...), text), "</a>"...)
 }
 
-func (o *overview) appendRow(dst []byte, at route.Page, row *view.Row, withSubject, current bool) []byte {
+// isElsewhere reports whether this is a page of a row's thread, and another one shows the row.
+func isElsewhere(at route.Page, row *view.Row) bool { return at.Thread != "" && !at.Shows(row.Target) }
+
+// openRow appends the start tag of an overview's row, and leaves it open for more attributes.
+func openRow(dst []byte, at route.Page, row *view.Row) []byte {
 	if dst = append(dst, "<li"...); row.Depth > 0 {
 		dst = appendAll(dst, " style=--d:", strconv.Itoa(indent(row)))
 	}
-	if at.Thread != "" && !at.Shows(row.Target) {
+	if isElsewhere(at, row) {
 		// The anchor works from every page of the thread: here it leads on.
 		dst = appendAll(dst, ` id="`, row.Anchor, `"`)
 	}
-	switch {
+	return dst
+}
+
+func (o *overview) appendRow(dst []byte, at route.Page, i int, withSubject, current bool) []byte {
+	row := &o.thread.Rows[i]
+	switch dst = openRow(dst, at, row); {
 	case !row.Published():
 		return append(mailtext.AppendLabel(append(dst, " class=no>"...), o.absence(row)), "</li>"...)
 	case current:
 		dst = appendAll(dst, ` aria-current=true><a href="#`, row.Anchor)
 	default:
-		dst = at.AppendLink(append(dst, `><a href="`...), row.Target, "")
+		dst = at.AppendLink(append(dst, `><a href="`...), o.target(at, i), "")
 	}
 	dst = time.Unix(row.Date, 0).UTC().AppendFormat(append(dst, `"><time>`...), view.MinuteLayout)
 	dst = append(mailtext.AppendLabel(append(dst, "</time> <b>"...), row.Copies[0].Author), "</b>"...)
 	if withSubject {
-		dst = mailtext.AppendLabel(append(dst, ' '), body.Clip(row.Copies[0].Subject, 200))
+		dst = mailtext.AppendLabel(append(dst, ' '), body.Clip(row.Copies[0].Title, 200))
 	}
 	if current {
 		dst = appendAll(dst, " <small>", string(escape(o.words.T("[this message]"))), "</small>")

@@ -28,6 +28,7 @@ type threadWriter struct {
 func (r *Renderer) Thread(t view.Thread, mail scan.Reader, write Write) error {
 	w := threadWriter{Renderer: r, thread: &t, contents: r.newContentReader(&t, mail), overview: overview{thread: &t, words: r.words, hideIDs: r.site.HideIDs}, write: write, applying: map[applyKey]template.HTML{}}
 	defer w.contents.close()
+	w.overview.flatPage = pageNumbers(&t, t.FlatPages)
 	for i := range t.NestedPages {
 		if err := w.writePage(i+1, false); err != nil {
 			return err
@@ -40,6 +41,20 @@ func (r *Renderer) Thread(t view.Thread, mail scan.Reader, write Write) error {
 		}
 	}
 	return nil
+}
+
+// pageNumbers returns which of some pages shows each row, from 1. It is nil if there are none.
+func pageNumbers(t *view.Thread, pages [][]int) []int {
+	if len(pages) == 0 {
+		return nil
+	}
+	numbers := make([]int, len(t.Rows))
+	for n, rows := range pages {
+		for _, i := range rows {
+			numbers[i] = n + 1
+		}
+	}
+	return numbers
 }
 
 // writePage writes one page of the thread. On the way through the nested pages it
@@ -77,11 +92,11 @@ func (w *threadWriter) writePage(number int, flat bool) error {
 	page := view.ThreadPage{
 		Messages: messages,
 		Overview: d.build(func(dst []byte) []byte { return w.overview.append(dst, at, listed, view.None) }),
-		Links:    d.execute("parts/thread-links", w.threadLinks(at, first)),
+		Links:    d.execute("parts/thread-links", w.threadLinks(at, t.First)),
 		Others:   d.execute("parts/other-threads", otherThreads(at, first)),
 		Pages:    view.Pager(at, folder, number, len(pages)),
 		Flat:     flat,
-		Prose:    w.site.List(first.Copies[0].Lists[0]).Prose,
+		Prose:    w.isTalk(first),
 	}
 	if page.Meta = w.meta(at, first, summary); len(t.NestedPages) > 1 {
 		page.Switch = at.Link(otherOrder)
@@ -97,7 +112,12 @@ func (w *threadWriter) articles(page *draft, at route.Page, rows []int, withPerm
 	}
 	slices.Sort(ranks)
 	start := len(page.html)
-	for _, i := range rows {
+	otherPage := w.overview.flatPage
+	if at.Shown != nil {
+		otherPage = pageNumbers(w.thread, w.thread.NestedPages)
+	}
+	runEnd := 0
+	for n, i := range rows {
 		contents, err := w.contents.read(i)
 		if err == nil && withPermalinks {
 			err = w.writePermalink(i, contents)
@@ -106,8 +126,22 @@ func (w *threadWriter) articles(page *draft, at route.Page, rows []int, withPerm
 			return "", err
 		}
 		order, _ := slices.BinarySearch(ranks, w.thread.Rows[i].Rank)
+		if n < runEnd {
+			continue
+		}
+		row := &w.thread.Rows[i]
+		if run := absentRun(w.thread, rows[n:]); run != nil {
+			line := w.overview.appendRun(nil, run, func(*view.Row) bool { return true })
+			page.execute("parts/absent-run", &view.AbsentRun{Anchor: escape(row.Anchor), Depth: indent(row), Order: order, Line: view.HTML(line)})
+			runEnd = n + len(run)
+			continue
+		}
 		parts := w.newDraft()
-		page.execute("parts/article", w.article(parts, at, &w.thread.Rows[i], contents, order))
+		article := w.article(parts, at, row, contents, order)
+		if otherPage != nil {
+			article.OtherPage = otherPage[i]
+		}
+		page.execute("parts/article", article)
 		err = parts.err
 		if parts.discard(); err != nil {
 			return "", err
@@ -123,7 +157,8 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 		a.Absence = escape(w.overview.absence(row))
 		return a
 	}
-	a.Author, a.Subject = escape(row.Copies[0].Author), escape(row.Copies[0].Subject)
+	a.Author, a.Subject = escape(row.Copies[0].Author), escape(row.Copies[0].Title)
+	a.ThreadsSubject, a.Talk = row.SameAsFirst, w.isTalk(&w.thread.Rows[w.thread.First])
 	a.Date, a.SameSubject = escape(view.Minute(row.Date)), row.SameAsParent
 	switch {
 	case w.thread.Layout.HasPermalinks():
@@ -136,7 +171,7 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 		a.Permalink, a.ScriptedPermalink = escape(at.LinkTo(row.Target)), escape(row.Permalink)
 	}
 	if row.Parent != view.None {
-		a.Parent, a.ParentGuessed = escape(at.LinkTo(w.thread.Rows[row.Parent].Target)), row.ParentGuessed
+		a.Parent, a.ParentGuessed = escape(at.LinkTo(w.overview.target(at, row.Parent))), row.ParentGuessed
 	}
 	if w.thread.Layout.Packed && w.site.Downloads {
 		a.Raw = escape(at.Link(row.Permalink + route.Raw))
@@ -150,7 +185,7 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 		// Recipients go by name alone. The reply link has their addresses, which
 		// would otherwise be a tenth of the page.
 		mail.From.Shown, mail.To.Shown, mail.Cc.Shown = mailboxes(c.From), names(c.To), names(c.Cc)
-		mail.Subject = escape(c.copy.Subject)
+		mail.Subject, mail.Retitled = escape(c.copy.Subject), c.copy.Subject != row.Copies[0].Title
 		if r := newReply(&w.site, c); r != nil {
 			mail.Mailto, mail.OnlyAuthor = escape(r.mailto()), r.onlyAuthor
 		}
@@ -158,6 +193,9 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 	}
 	return a
 }
+
+// isTalk reports whether a message's list is set as a conversation.
+func (w *threadWriter) isTalk(row *view.Row) bool { return w.site.List(row.Copies[0].Lists[0]).Prose }
 
 // mail describes what every page shows of one copy of a message.
 func (w *threadWriter) mail(d *draft, at route.Page, row *view.Row, contents []content, i int) view.Mail {
@@ -178,13 +216,14 @@ func (w *threadWriter) mail(d *draft, at route.Page, row *view.Row, contents []c
 	return mail
 }
 
-func (w *threadWriter) threadLinks(at route.Page, row *view.Row) *view.ThreadLinks {
-	t, top := w.thread, row.Thread
+func (w *threadWriter) threadLinks(at route.Page, i int) *view.ThreadLinks {
+	t, row := w.thread, &w.thread.Rows[i]
+	top := row.Thread
 	links := &view.ThreadLinks{Count: t.Count, Incomplete: t.Count < len(t.Rows), Several: len(t.Rows) > 1, Top: escape(at.LinkTo(t.Rows[t.First].Target))}
 	if at.Thread == "" {
 		links.Flat, links.Nested = escape(at.Link(route.Thread(top, 1)+"#flat")), escape(at.Link(row.InThread()))
 		if len(t.FlatPages) > 0 {
-			links.Flat = escape(at.Link(route.FlatThread(top, 1)))
+			links.Flat = escape(at.Link(route.FlatThread(top, w.overview.flatPage[i]) + "#" + row.Anchor))
 		}
 	}
 	if w.site.Downloads {
@@ -208,7 +247,7 @@ func otherThreads(at route.Page, row *view.Row) view.OtherThreads {
 // meta describes a page that is about a published message.
 func (w *threadWriter) meta(at route.Page, row *view.Row, summary string) view.Meta {
 	c := &row.Copies[0]
-	meta := view.Meta{URL: at.URL, Title: c.Subject, List: c.Lists[0], Description: c.Author, Packed: w.thread.Layout.Packed}
+	meta := view.Meta{URL: at.URL, Title: c.Title, List: c.Lists[0], Description: c.Author, Packed: w.thread.Layout.Packed}
 	if summary != "" {
 		meta.Description += ": " + summary
 	}

@@ -49,6 +49,9 @@ type Article struct {
 	Absence               HTML // what stands for a message that is not published
 	Author, Date, Subject HTML
 	SameSubject           bool // as its parent
+	ThreadsSubject        bool // it has the subject that heads the page
+	Talk                  bool // the thread is a conversation
+	OtherPage             int  // which page of the other order shows it, in a thread of several
 	Permalink             HTML
 	ScriptedPermalink     HTML // from the site root, where a script must make the link
 	Parent                HTML
@@ -56,6 +59,12 @@ type Article struct {
 	Raw                   HTML // where the message has no page to offer that
 	ID                    HTML // where the permalink does not spell it
 	Copies                []Mail
+}
+
+// An AbsentRun is the data of absent-run.html.
+type AbsentRun struct {
+	Anchor, Line HTML
+	Depth, Order int
 }
 
 // A Mail is one copy of a message, as article.html and message-body.html show it.
@@ -68,6 +77,8 @@ type Mail struct {
 	Dropped           int  // attachments that went with that
 	Moved             bool // the owner has set its parent
 	HasRaw            bool
+	Retitled          bool // Subject is not what the page calls the message
+	Author, Time      HTML // for the line that stands for its headers, on its own page in a conversation
 	From, To, Cc      Addresses
 	Subject, Date, ID HTML
 	InReplyTo         PartLink

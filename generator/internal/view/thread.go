@@ -36,18 +36,22 @@ type Row struct {
 	End             int // the row after the last that is below it
 	Rank            int // its place in the thread by date
 	Parent, Panel   int // indexes of Rows and Panels, or None
-	// Its subject is that of its parent, or of the row above, less "Re:".
-	SameAsParent, SameAsAbove bool
-	Copies                    []Copy // none if it is absent or removed
+	// Its subject is that of its parent, of the message above, or of the thread, less "Re:".
+	SameAsParent, SameAsAbove, SameAsFirst bool
+	Copies                                 []Copy // none if it is absent or removed
 }
 
 // Published reports whether the message has content to show.
 func (r *Row) Published() bool { return len(r.Copies) > 0 }
 
+// Absent reports whether the archive never had the message.
+func (r *Row) Absent() bool { return !r.Published() && !r.Removed }
+
 // A Copy is one of the differing mails that share a Message-ID.
 type Copy struct {
 	Mail            scan.Ref
 	Subject, Author string // for lists and titles: never empty or endless
+	Title           string // Subject without its list's tag
 	Lists           []string
 	Edited          bool
 	TooLarge        bool           // for the host, so no mbox has it
