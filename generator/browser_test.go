@@ -121,7 +121,7 @@ func testKeys(b tab) {
 	b.press('h')
 	b.arrives("all/q@example.org/t/#" + anchorOf("a1"))
 	b.press('h')
-	b.arrives("kiln/")
+	b.arrives("kiln/2024-03/")
 }
 
 func testSwitch(b tab) {

@@ -118,7 +118,8 @@ func TestCrossPost(t *testing.T) {
 	if r := f.build(); r.Messages != 3 || r.Threads != 1 || r.Duplicates != 1 {
 		t.Errorf("got %+v, want 3 messages, 1 thread and 1 duplicate", r)
 	}
-	contains(t, "the header", textsOf(t, f.read("all/q@example.org/"), "hd")[0], "Subject:Which cone?", "Also in:glaze")
+	contains(t, "the header", textsOf(t, f.read("all/q@example.org/"), "hd")[0], "Also in:glaze")
+	contains(t, "the page", f.read("all/q@example.org/"), "<h1>Which cone?</h1>")
 	if month := f.read("glaze/2024-03/mail.mbox.gz"); !strings.Contains(month, "<q@example.org>") || strings.Contains(month, "<a1@example.org>") {
 		t.Errorf("glaze's month holds:\n%s", month)
 	}

@@ -90,7 +90,7 @@ function markThread(reading, name) {
   let read = reading.threads.get(name) ?? Math.min(lastVisit(reading), isWhole ? Math.max(...dates) : Infinity);
   // The marks stay for as long as the reader stays in the thread.
   const until = (way.readUntil ??= read);
-  for (const element of [...items, ...messages]) if (dateOf(element) > until) mark(element, one("b", element));
+  for (const element of [...items, ...messages]) if (dateOf(element) > until) mark(element, one(element.matches("li") ? "time" : "b", element));
 
   if (messages.length) read = Math.max(read, ...dates);
   else if (dates.filter((date) => date > read).length) {

@@ -67,6 +67,7 @@ type overview struct {
 	thread  *view.Thread
 	words   *language.Catalogue
 	hideIDs bool
+	talk    bool
 	// flatPage has the flat page of each published row, in a thread of several pages.
 	flatPage []int
 
@@ -82,6 +83,12 @@ func (o *overview) target(at route.Page, i int) route.Target {
 		to.ThreadPage = route.FlatThread(to.Thread, o.flatPage[i])
 	}
 	return to
+}
+
+// headsPage reports whether the thread's subject is left to the heading of a message's
+// page. In a series it is one title among many, which replies' pages keep in the tree.
+func (o *overview) headsPage(current int) bool {
+	return current == o.thread.First || current != view.None && o.talk && o.thread.Rows[current].SameAsFirst
 }
 
 // append appends the list items for some rows, and a link in the place of each
@@ -107,9 +114,8 @@ func (o *overview) append(dst []byte, at route.Page, rows []int, current int) []
 			dst, next = append(dst, "</li>"...), i+len(run)
 			continue
 		}
-		// The heading of a message's page may have the thread's subject already.
 		isFirst := i == o.thread.First
-		withSubject := (i != next || !row.SameAsAbove) && (!isFirst || current == view.None || !o.thread.Rows[current].SameAsFirst)
+		withSubject := (i != next || !row.SameAsAbove) && (!isFirst || !o.headsPage(current))
 		shareable := i == next && i != current && !isFirst && row.Published() && at.Thread == ""
 		if known, ok := o.shared[i]; ok && shareable {
 			dst = append(dst, known...)

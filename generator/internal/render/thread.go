@@ -28,7 +28,7 @@ type threadWriter struct {
 func (r *Renderer) Thread(t view.Thread, mail scan.Reader, write Write) error {
 	w := threadWriter{Renderer: r, thread: &t, contents: r.newContentReader(&t, mail), overview: overview{thread: &t, words: r.words, hideIDs: r.site.HideIDs}, write: write, applying: map[applyKey]template.HTML{}}
 	defer w.contents.close()
-	w.overview.flatPage = pageNumbers(&t, t.FlatPages)
+	w.overview.flatPage, w.overview.talk = pageNumbers(&t, t.FlatPages), w.isTalk(&t.Rows[t.First])
 	for i := range t.NestedPages {
 		if err := w.writePage(i+1, false); err != nil {
 			return err
@@ -158,7 +158,7 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 		return a
 	}
 	a.Author, a.Subject = escape(row.Copies[0].Author), escape(row.Copies[0].Title)
-	a.ThreadsSubject, a.Talk = row.SameAsFirst, w.isTalk(&w.thread.Rows[w.thread.First])
+	a.ThreadsSubject, a.Talk = row.SameAsFirst, w.overview.talk
 	a.Date, a.SameSubject = escape(view.Minute(row.Date)), row.SameAsParent
 	switch {
 	case w.thread.Layout.HasPermalinks():
