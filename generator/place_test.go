@@ -56,7 +56,7 @@ func TestPlaceInBrowser(t *testing.T) {
 		for _, test := range []struct {
 			name string
 			run  func(b tab, hasMessagePages bool)
-		}{{"keys after scrolling", testScrolledKeys}, {"pages", testKeysAcrossPages}, {"way out", testWayOut}, {"Back", testBack}, {"flat", testFlatIsKept}} {
+		}{{"flat", testFlatIsKept}, {"keys after scrolling", testScrolledKeys}, {"pages", testKeysAcrossPages}, {"way out", testWayOut}, {"Back", testBack}} {
 			t.Run(c.name+"/"+test.name, func(t *testing.T) {
 				b.t = t
 				test.run(b, c.layout == "full")
@@ -207,7 +207,9 @@ func TestConversationInBrowser(t *testing.T) {
 	must(t, proto.EmulationSetTimezoneOverride{TimezoneID: "America/St_Johns"}.Call(b))
 	b.MustSetViewport(360, 700, 1, false)
 	b.open("all/x1@example.org/t/#" + anchorOf("x3"))
-	b.await(`document.querySelector(":target").closest(".no").offsetHeight < 45 && document.documentElement.scrollWidth <= 360`, "true")
+	b.await(`document.querySelector(":target").closest(".ms > .no").innerText.includes("<x3@example.org>")`, "true")
+	b.open("all/x1@example.org/t/")
+	b.await(`document.querySelector(".ms > .no").offsetHeight < 45 && document.documentElement.scrollWidth <= 360`, "true")
 	b.await(`[...document.querySelectorAll("article > details > summary")].map((s) => s.firstChild.dataset.initials + (s.querySelector(".answers")?.textContent ?? ""))`, "M,Tin reply to Mira,Iin reply to Mira")
 	b.await(`document.querySelector(".ov time").textContent`, "2024-02-29 20:30")
 

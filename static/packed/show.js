@@ -26,7 +26,7 @@ export async function showFirst(root, month, top, urls) {
   document.open();
   history.replaceState(state, "");
   document.write(html);
-  addEventListener("load", goToAnchor, { once: true });
+  if (!state) addEventListener("load", goToAnchor, { once: true });
   document.close();
   offerFiles(root, pack);
   return true;

@@ -142,7 +142,7 @@ export function keepPlace() {
   const settle = () => {
     scroll();
     remember();
-    for (const type of ["scroll", "toggle", "hashchange"]) addEventListener(type, rememberSoon, true);
+    for (const type of ["scroll", "toggle", "popstate"]) addEventListener(type, rememberSoon, true);
     addEventListener("pagehide", () => remember());
   };
   if (document.readyState === "complete") settle();
