@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
-// talkPosts are an invented conversation on a list whose tag is not its name. Its start answers mail that the archive lacks.
-func talkPosts() []post {
+// glazePosts are an invented conversation on a list whose tag is not its name. Its start answers mail that the archive lacks.
+func glazePosts() []post {
 	const lost = "References: <x1@example.org> <x2@example.org> <x3@example.org>\n"
 	return []post{
 		{id: "t1", header: lost, subject: "[K-es] Crawling glaze", body: "It pulls away from the rim."},
@@ -25,7 +25,7 @@ func talkPosts() []post {
 func TestListTagStepsBack(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{"prose", "mono"} {
-		f := newFixture(t, talkPosts()...)
+		f := newFixture(t, glazePosts()...)
 		f.configure(fmt.Sprintf("[[list]]\nname = 'kiln'\nsources = ['kiln.mbox']\ntext = %q", text))
 		f.build()
 		thread, message := f.read("all/x1@example.org/t/"), f.read("all/t1@example.org/")
@@ -52,7 +52,7 @@ func TestMessagePageSaysItsSubjectOnce(t *testing.T) {
 
 func TestAbsentRunTakesOneLine(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, talkPosts()...)
+	f := newFixture(t, glazePosts()...)
 	f.build()
 	thread := f.read("all/x1@example.org/t/")
 	const line = "[not found] 3 messages[not found] <x1@example.org>[not found] <x2@example.org>[not found] <x3@example.org>"

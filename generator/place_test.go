@@ -166,7 +166,7 @@ func TestUnreadInBrowser(t *testing.T) {
 	const marked = `[...document.querySelectorAll(":is([data-row], article).unread")].map((row) => row.querySelector(row.id ? "b" : "a").textContent + " " + row.querySelector(".new").textContent).join() + document.readyState`
 	for _, layout := range []string{"full", "packed"} {
 		t.Run(layout, func(t *testing.T) {
-			f := newFixture(t, talkPosts()...)
+			f := newFixture(t, glazePosts()...)
 			f.Layout = layout
 			b := f.tab(browser)
 			// A first visit marks nothing, even if it starts in an old thread.
@@ -174,7 +174,7 @@ func TestUnreadInBrowser(t *testing.T) {
 				b.open(page)
 				b.await(`!!document.querySelector("time[datetime]") && `+marked, "complete")
 			}
-			f.put("kiln.mbox", mboxOf(append(talkPosts(),
+			f.put("kiln.mbox", mboxOf(append(glazePosts(),
 				post{id: "t4", parent: "t2", from: "oren", hour: 6, subject: "Re: Crawling glaze", body: "Or sponge it."},
 				post{id: "t5", parent: "t3", from: "pia", hour: 7, subject: "Re: Crawling glaze", body: "Good."},
 				post{id: "n1", hour: 5, subject: "Cones", body: "For sale."})...))
@@ -203,7 +203,7 @@ func TestUnreadInBrowser(t *testing.T) {
 }
 
 func TestConversationInBrowser(t *testing.T) {
-	b := newFixture(t, talkPosts()...).tab(testenv.Browser(t))
+	b := newFixture(t, glazePosts()...).tab(testenv.Browser(t))
 	must(t, proto.EmulationSetTimezoneOverride{TimezoneID: "America/St_Johns"}.Call(b))
 	b.MustSetViewport(360, 700, 1, false)
 	b.open("all/x1@example.org/t/#" + anchorOf("x3"))
