@@ -135,12 +135,7 @@ func (a *Archive) Ref(c *Copy) scan.Ref {
 // Arrange builds the archive. lists names the lists that Found.List indexes.
 // With hideIDs every message lives under its hash. guesses maps the IDs of replies
 // to those of their likely parents, all of which are in found.
-func Arrange(found []scan.Found, guesses map[string]string, lists []string, hideIDs bool) *Archive {
-	return ArrangeWith(Repairs{}, found, guesses, lists, hideIDs)
-}
-
-// ArrangeWith is [Arrange] with an owner's repairs.
-func ArrangeWith(repairs Repairs, found []scan.Found, guesses map[string]string, lists []string, hideIDs bool) *Archive {
+func Arrange(found []scan.Found, guesses map[string]string, lists []string, hideIDs bool, repairs Repairs) *Archive {
 	copies := make([]Copy, len(found))
 	for i := range found {
 		f := &found[i]

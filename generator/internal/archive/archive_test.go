@@ -25,7 +25,7 @@ func arrange(copies ...*scan.Found) *Archive {
 		c.Time = c.Date
 		found[i] = *c
 	}
-	return Arrange(found, nil, []string{"kiln"}, false)
+	return Arrange(found, nil, []string{"kiln"}, false, Repairs{})
 }
 
 // draw spells the threads with a dot for each level, and absent messages in brackets.
@@ -91,7 +91,7 @@ func TestLaterSpellingOfAnIDIsHashed(t *testing.T) {
 func TestUndatedMailTakesItsParentsDate(t *testing.T) {
 	parent, reply, lone := mail("a"), mail("b", "a"), mail("c")
 	parent.Date, parent.Time, reply.Time, lone.Time = 100, 100, 7, 7
-	if a := Arrange([]scan.Found{*parent, *reply, *lone}, nil, []string{"kiln"}, false); find(a, "b").Date != 100 || find(a, "c").Date != 7 {
+	if a := Arrange([]scan.Found{*parent, *reply, *lone}, nil, []string{"kiln"}, false, Repairs{}); find(a, "b").Date != 100 || find(a, "c").Date != 7 {
 		t.Errorf("the dates are %d and %d, want 100 and 7", find(a, "b").Date, find(a, "c").Date)
 	}
 }

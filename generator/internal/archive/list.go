@@ -2,7 +2,6 @@ package archive
 
 import (
 	"slices"
-	"time"
 
 	"github.com/threadpress/threadpress/generator/internal/route"
 )
@@ -31,9 +30,7 @@ func (a *Archive) List(list string) *List {
 		})
 	}
 	for rest := v.Messages; len(rest) > 0; {
-		year, month, _ := time.Unix(rest[0].Date, 0).UTC().Date()
-		end := time.Date(year, month+1, 1, 0, 0, 0, 0, time.UTC).Unix()
-		n := 1
+		end, n := route.MonthEnd(rest[0].Date), 1
 		for n < len(rest) && rest[n].Date < end {
 			n++
 		}

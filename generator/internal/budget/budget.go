@@ -3,13 +3,12 @@
 //
 // It works from the archive's records and the settings alone, before anything is
 // rendered, and never from an earlier build. So an update chooses what a clean
-// build would. docs/hosting.md has the rules, and docs/performance.md the error.
+// build would. docs/layouts.md has the rules, and docs/performance.md the error.
 package budget
 
 import (
 	"math"
 	"slices"
-	"time"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/host"
@@ -132,8 +131,7 @@ func newEstimate(site Site, layouts [len(route.Layouts)]route.Layout) Estimate {
 	end := int64(math.MinInt64)
 	for _, t := range slices.Backward(site.Archive.Threads) {
 		if t.Latest >= end {
-			year, number, _ := time.Unix(t.Latest, 0).UTC().Date()
-			end = time.Date(year, number+1, 1, 0, 0, 0, 0, time.UTC).Unix()
+			end = route.MonthEnd(t.Latest)
 			e.months = append(e.months, month{name: route.MonthOf(t.Latest), start: t.Latest})
 		}
 		last := &e.months[len(e.months)-1]

@@ -78,7 +78,7 @@ func Arrange(ctx context.Context, s settings.Settings, mail *scan.Mail, guesses 
 }
 
 func (e *stage) arrange() *archive.Archive {
-	return archive.ArrangeWith(e.repairs, e.mail.Found, e.guesses, e.settings.ListNames(), e.settings.Privacy.HidesIDs())
+	return archive.Arrange(e.mail.Found, e.guesses, e.settings.ListNames(), e.settings.Privacy.HidesIDs(), e.repairs)
 }
 
 func (e *stage) warn(kind string, edit int, format string, args ...any) {

@@ -1,6 +1,6 @@
 // Package highlight finds the parts of a diff hunk that deserve a colour.
 //
-// Package language picks one of chroma's lexer definitions for the file, package driver runs
+// Package filetype picks one of chroma's lexer definitions for the file, package driver runs
 // it, and this package turns the tokens into spans. Two things set it apart from highlighting
 // a file:
 //
@@ -19,7 +19,7 @@ import (
 	"github.com/alecthomas/chroma/v2"
 
 	"github.com/threadpress/threadpress/generator/internal/highlight/driver"
-	"github.com/threadpress/threadpress/generator/internal/highlight/language"
+	"github.com/threadpress/threadpress/generator/internal/highlight/filetype"
 )
 
 // Class is the kind of code that a span holds.
@@ -59,7 +59,7 @@ var lexersByDefinition sync.Map
 // ForFile returns the lexer for a slash-separated path, or nil if there is none.
 // A lexer is compiled when it is first used.
 func ForFile(path string) *Lexer {
-	definition := language.ForFile(path)
+	definition := filetype.ForFile(path)
 	if definition == nil {
 		return nil
 	}

@@ -3,6 +3,7 @@ package markdown
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -54,7 +55,7 @@ func TestAnyEditorsFileGivesTheSamePage(t *testing.T) {
 	crlf := strings.ReplaceAll(source, "\n", "\r\n")
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	for _, saved := range []string{source, "\ufeff" + source, crlf, utf16} {
-		if got, err := load(t, saved); err != nil || got != want {
+		if got, err := load(t, saved); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v, %v", saved, got, err)
 		}
 	}

@@ -13,12 +13,17 @@ func MessageEnd(text string, files []File) int {
 		if line == "-- \n" {
 			break
 		}
-		if strings.HasPrefix(line, "---") && strings.TrimSpace(line) == "---" {
+		if isDivider(line) {
 			return end
 		}
 		end += len(line)
 	}
 	return DiffstatStart(text[:end])
+}
+
+// isDivider reports whether a line is the "---" at which git am ends a commit message.
+func isDivider(line string) bool {
+	return strings.HasPrefix(line, "---") && strings.TrimSpace(line) == "---"
 }
 
 // DiffstatStart returns where a text's diffstat starts, or its length.
@@ -64,5 +69,5 @@ func IsTrailer(line string) bool {
 // IsTag reports whether text starts as "Reviewed-by:" and its like do.
 func IsTag(text string) bool {
 	name, _, found := strings.Cut(text, ":")
-	return found && len(name) > 3 && strings.EqualFold(name[len(name)-3:], "-by") && !strings.Contains(name, " ")
+	return found && endsInBy(name) && !strings.Contains(name, " ")
 }

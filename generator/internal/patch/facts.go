@@ -220,7 +220,7 @@ func (f *Facts) readLog(log string) {
 func cutLog(prose string) (log, notes string, found bool) {
 	for pos := 0; pos < len(prose); {
 		line, next := lineAt(prose, pos)
-		if strings.HasPrefix(line, "---") && strings.TrimSpace(line) == "---" {
+		if isDivider(line) {
 			return prose[:pos], prose[next:], true
 		}
 		pos = next

@@ -17,6 +17,14 @@ type Fingerprint struct {
 	Files uint64
 }
 
+// FingerprintOf returns the fingerprint of the diffs that [Parse] found in a text.
+func FingerprintOf(text string, files []File) (p Fingerprint) {
+	for _, f := range files {
+		p.addFile(text, f)
+	}
+	return p
+}
+
 // minDistinctive is the length under which a line, such as "return 0;", is too
 // common to tell one patch from another.
 const minDistinctive = 10

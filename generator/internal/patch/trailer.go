@@ -75,8 +75,10 @@ func findTrailers(text string) []trailerLine {
 	return found
 }
 
+func endsInBy(name string) bool { return len(name) > 3 && strings.EqualFold(name[len(name)-3:], "-by") }
+
 func isTrailerName(name string) bool {
-	if len(name) > 3 && strings.EqualFold(name[len(name)-3:], "-by") {
+	if endsInBy(name) {
 		for i := range len(name) {
 			if !isLetter(name[i]) && (i == 0 || name[i] != '-') {
 				return false

@@ -78,6 +78,12 @@ func CompareMonths(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)),
 // MonthOf names the month of a date.
 func MonthOf(date int64) string { return time.Unix(date, 0).UTC().Format("2006-01") }
 
+// MonthEnd is the first second of the month after a date's.
+func MonthEnd(date int64) int64 {
+	year, month, _ := time.Unix(date, 0).UTC().Date()
+	return time.Date(year, month+1, 1, 0, 0, 0, 0, time.UTC).Unix()
+}
+
 // Paged is the nth page, from 1, of the index in folder.
 func Paged(folder string, n int) string {
 	if n <= 1 {

@@ -67,29 +67,29 @@ func linkConfidence(old, new *profile, cited bool) confidence {
 		return unrelated
 	}
 	step := new.version - old.version
-	g := unrelated
+	level := unrelated
 	switch {
 	case step > 0 || old.rfc && !new.rfc && (e.author || e.title || sameID):
 		if sameID || e.isSure() {
-			g = sure
+			level = sure
 		} else if (cited || step > 0 && (old.rfc || !new.rfc)) && e.isLikely() {
-			g = likely
+			level = likely
 		} else if step == 1 && old.version > 1 && e.isNextInCount(old.Cover != nil && new.Cover != nil) {
-			g = likelyWithGap
+			level = likelyWithGap
 		}
 	case step < 0 && new.head.Tag.Versioned && e.tree && new.Cover != nil && e.isRestart():
-		g = likelyWithGap
+		level = likelyWithGap
 	case step < 0 && new.head.Tag.Versioned || !e.tree && namesRelease(new.head.Tag.Tree):
 	case new.Cover == nil && (new.Total < old.Total || len(new.Patches) < len(old.Patches)): // only a part was sent again
 	case sameID || e.isRepost(new.head.Tag.Resend):
-		g = sure
+		level = sure
 	case step == 0 && e.author && e.title && e.age < day && old.Cover != nil && len(old.Patches) < old.Total:
-		g = sure // the first try broke off
+		level = sure // the first try broke off
 	}
-	if step > 1 && g != unrelated {
-		g -= sure - sureWithGap
+	if step > 1 && level != unrelated {
+		level -= sure - sureWithGap
 	}
-	return g
+	return level
 }
 
 // isSure reports whether a higher version is plainly the same work.

@@ -121,12 +121,12 @@ func (p *profile) appendMatches(matches []match, candidates []*profile, cited []
 			if first {
 				p.replaces, first = part, false
 			}
-		} else if g := linkConfidence(old, p, isCited); g != unrelated && ranks[g] < maxMatches {
+		} else if level := linkConfidence(old, p, isCited); level != unrelated && ranks[level] < maxMatches {
 			if first && old.replaces != nil && p.isLone() {
 				p.replaces = old.Patches[0]
 			}
-			matches, first = append(matches, match{old, p, g, ranks[g]}), false
-			ranks[g]++
+			matches, first = append(matches, match{old, p, level, ranks[level]}), false
+			ranks[level]++
 		}
 	}
 	return matches

@@ -53,7 +53,7 @@ func copiesOf(mails []mail) []scan.Found {
 }
 
 func arrange(copies []scan.Found) *Set {
-	return Arrange(archive.Arrange(copies, nil, []string{"kiln"}, false))
+	return Arrange(archive.Arrange(copies, nil, []string{"kiln"}, false, archive.Repairs{}))
 }
 
 // describe gives each series as "v2 cover: patches -missing <previous".
@@ -279,7 +279,7 @@ func TestOddShapes(t *testing.T) {
 func BenchmarkOddShapes(b *testing.B) {
 	for name, shape := range oddShapes {
 		b.Run(name, func(b *testing.B) {
-			a := archive.Arrange(oddCopies(50_000, shape.mail), nil, []string{"kiln"}, false)
+			a := archive.Arrange(oddCopies(50_000, shape.mail), nil, []string{"kiln"}, false, archive.Repairs{})
 			for b.Loop() {
 				Arrange(a)
 			}

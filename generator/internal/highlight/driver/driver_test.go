@@ -11,7 +11,7 @@ import (
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
 
-	"github.com/threadpress/threadpress/generator/internal/highlight/language"
+	"github.com/threadpress/threadpress/generator/internal/highlight/filetype"
 )
 
 type sample struct{ name, text string }
@@ -83,7 +83,7 @@ func TestEveryLexerGivesChromasTokens(t *testing.T) {
 	var unloaded []string
 	files := samples(t)
 	tried, compared := 0, 0
-	for _, definition := range language.All() {
+	for _, definition := range filetype.All() {
 		name := definition.Config().Name
 		if _, err := For(definition).load(); err != nil {
 			unloaded = append(unloaded, name)
@@ -94,7 +94,7 @@ func TestEveryLexerGivesChromasTokens(t *testing.T) {
 			diff, ok := difference(definition, f.text, "root")
 			if tried++; ok {
 				compared++
-			} else if language.ForFile(f.name) == definition {
+			} else if filetype.ForFile(f.name) == definition {
 				t.Errorf("%s did not finish %s", name, f.name)
 			}
 			if diff != "" {
@@ -113,7 +113,7 @@ func TestEveryLexerGivesChromasTokens(t *testing.T) {
 func FuzzTokens(f *testing.F) {
 	var definitions []chroma.Lexer
 	for i, file := range samples(f) {
-		definitions = append(definitions, language.ForFile(file.name))
+		definitions = append(definitions, filetype.ForFile(file.name))
 		f.Add(uint8(i), file.text)
 	}
 	codeBlock := regexp.MustCompile("(?m)^```(.+)|code(?:-block)?::[ \t]*(.+)")
@@ -121,7 +121,7 @@ func FuzzTokens(f *testing.F) {
 		// chroma rewrites invalid UTF-8, and CRs in code blocks, and looks for front matter.
 		text = strings.TrimLeft(strings.ReplaceAll(strings.ToValidUTF8(text, "?"), "\r", ""), "-")
 		for _, m := range codeBlock.FindAllStringSubmatch(text, -1) {
-			if language.Named(m[1]+m[2]) != lexers.Get(m[1]+m[2]) {
+			if filetype.Named(m[1]+m[2]) != lexers.Get(m[1]+m[2]) {
 				t.Skip("package language prefers another lexer for this code block")
 			}
 		}
@@ -154,7 +154,7 @@ func TestTheBudgetEndsARun(t *testing.T) {
 func TestAFragmentMayCloseMoreThanItOpens(t *testing.T) {
 	const text = "}\nreturn"
 	for fragment, want := range map[bool]chroma.TokenType{true: chroma.Keyword, false: chroma.Error} {
-		got, _ := For(language.Named("c")).Tokens(nil, text, Options{State: "function", Fragment: fragment})
+		got, _ := For(filetype.Named("c")).Tokens(nil, text, Options{State: "function", Fragment: fragment})
 		if last := got[len(got)-1]; last.Type != want {
 			t.Errorf("fragment %v: the last token is %v, want %v", fragment, last.Type, want)
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
 
-	"github.com/threadpress/threadpress/generator/internal/highlight/language"
+	"github.com/threadpress/threadpress/generator/internal/highlight/filetype"
 	"github.com/threadpress/threadpress/generator/internal/highlight/pattern"
 )
 
@@ -166,7 +166,7 @@ func (l *loader) emitter(e chroma.Emitter, groups int) emitter {
 		l.state(name)
 		return emitter{lexer: For(l.definition), state: name}
 	case "using":
-		if other := language.Named(field[string](e, "Lexer")); other != nil {
+		if other := filetype.Named(field[string](e, "Lexer")); other != nil {
 			return emitter{lexer: For(other)}
 		}
 		return emitter{token: chroma.Text}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/alecthomas/chroma/v2"
 
-	"github.com/threadpress/threadpress/generator/internal/highlight/language"
+	"github.com/threadpress/threadpress/generator/internal/highlight/filetype"
 	"github.com/threadpress/threadpress/generator/internal/highlight/pattern"
 )
 
@@ -139,7 +139,7 @@ func (r *run) emitGroups(e *emitter, in input) {
 
 // emitCode lexes in.text[start:end] in the language named, and reports whether it could.
 func (r *run) emitCode(name string, in input, start, end int) bool {
-	definition := language.Named(name)
+	definition := filetype.Named(name)
 	return definition != nil &&
 		r.lex(For(definition), input{text: in.text[start:end], offset: in.offset + start, resume: in.resume})
 }

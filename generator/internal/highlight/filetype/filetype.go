@@ -1,9 +1,9 @@
-// Package language picks the lexer definition for a file or a language name.
+// Package filetype picks the lexer definition for a file or a language name.
 //
 // chroma's own lookup tries every glob of every lexer, which takes milliseconds, and settles
 // ties by the alphabet. This one uses maps, settles ties by what patches to software most often
 // mean, and knows the files of kernel and autotools trees.
-package language
+package filetype
 
 import (
 	"path"

@@ -1,4 +1,4 @@
-package language
+package filetype
 
 import (
 	"strings"
