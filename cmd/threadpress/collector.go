@@ -42,5 +42,7 @@ func retune(struct{}) {
 func collectorSettings(live int64) (percent int, limit int64) {
 	live = max(live, runtimeMinHeap)
 	headroom := minHeadroom + 2*max(live-smallHeap, 0)
-	return int(100 * headroom / live), max(budget, live+live/5)
+	// The percentage is meant for this heap, and will first be applied to the next,
+	// which one large mail can make twenty times as large. The limit covers that.
+	return int(100 * headroom / live), min(live+headroom+headroom/3, max(budget, live+live/5))
 }

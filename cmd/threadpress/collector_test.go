@@ -10,3 +10,9 @@ func TestCollectorHeadroom(t *testing.T) {
 		}
 	}
 }
+
+func TestSettingsForASmallHeapBoundALargerOne(t *testing.T) {
+	if _, limit := collectorSettings(6 << 20); limit > 250<<20 {
+		t.Errorf("the limit is %d MB", limit>>20)
+	}
+}

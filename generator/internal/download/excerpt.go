@@ -1,7 +1,10 @@
 package download
 
 import (
+	"bytes"
 	"crypto/sha256"
+	"hash"
+	"io"
 
 	"github.com/threadpress/threadpress/generator/internal/scan"
 )
@@ -19,26 +22,45 @@ type Excerpt struct {
 // Excerpts describes the file instead of writing it.
 func (m Mbox) Excerpts(mail scan.Reader) ([]Excerpt, error) {
 	excerpts := make([]Excerpt, len(m.Entries))
-	var stored []byte
 	for i, e := range m.Entries {
-		var err error
-		if stored, err = (Entry{Mail: e.Mail, Time: e.Time, To: e.To}).appendTo(stored[:0], mail); err != nil {
+		sum := summer{Hash: sha256.New()}
+		var stored, wanted bytes.Buffer
+		var to io.Writer = &sum
+		if e.ForGitAm {
+			to = io.MultiWriter(&sum, &stored)
+		}
+		if err := (Entry{Mail: e.Mail, Time: e.Time, To: e.To}).write(to, mail); err != nil {
 			return nil, err
 		}
-		excerpts[i] = Excerpt{Month: e.Month, Size: len(stored), Sum: sha256.Sum256(stored)}
+		excerpts[i] = Excerpt{Month: e.Month, Size: sum.size, Sum: [sha256.Size]byte(sum.Sum(nil))}
 		if !e.ForGitAm {
 			continue
 		}
-		// Making a patch ready changes its header and commit message, and seldom its diff.
-		wanted, err := e.appendTo(nil, mail)
-		if err != nil {
+		if err := e.write(&wanted, mail); err != nil {
 			return nil, err
 		}
-		lead, skip := len(wanted), len(stored)
-		for lead > 0 && skip > 0 && wanted[lead-1] == stored[skip-1] {
-			lead, skip = lead-1, skip-1
-		}
-		excerpts[i].Lead, excerpts[i].Skip = wanted[:lead], skip
+		excerpts[i].Lead, excerpts[i].Skip = difference(wanted.Bytes(), stored.Bytes())
 	}
 	return excerpts, nil
+}
+
+// difference returns what must take the place of the first skip bytes of stored.
+// Making a patch ready changes its header and commit message, and seldom its diff.
+func difference(wanted, stored []byte) (lead []byte, skip int) {
+	end, skip := len(wanted), len(stored)
+	for end > 0 && skip > 0 && wanted[end-1] == stored[skip-1] {
+		end, skip = end-1, skip-1
+	}
+	return bytes.Clone(wanted[:end]), skip
+}
+
+// A summer hashes and counts what is written to it.
+type summer struct {
+	hash.Hash
+	size int
+}
+
+func (s *summer) Write(data []byte) (int, error) {
+	s.size += len(data)
+	return s.Hash.Write(data)
 }

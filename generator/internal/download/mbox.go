@@ -6,7 +6,6 @@
 package download
 
 import (
-	"bytes"
 	"io"
 	"sync"
 	"time"
@@ -21,10 +20,10 @@ import (
 
 // Files is where downloads go.
 type Files interface {
-	// Write stores one file of the site. It does not keep data.
-	Write(path string, data []byte) error
-	// Read returns a file that was written earlier.
-	Read(path string) ([]byte, error)
+	// Stream stores as one file of the site what fill writes.
+	Stream(path string, fill func(io.Writer) error) error
+	// Copy writes to w a file that was stored earlier.
+	Copy(w io.Writer, path string) error
 }
 
 // An Entry is one mail of an mbox.
@@ -42,11 +41,11 @@ type Entry struct {
 	Month string
 }
 
-// appendTo appends the entry to an mbox.
-func (e Entry) appendTo(dst []byte, mail scan.Reader) ([]byte, error) {
+// write adds the entry to an mbox.
+func (e Entry) write(w io.Writer, mail scan.Reader) error {
 	raw, err := mail.Download(e.Mail)
 	if err != nil {
-		return dst, err
+		return err
 	}
 	if len(e.To) > 0 {
 		raw = pipermail.Addressed(raw, e.To)
@@ -54,7 +53,7 @@ func (e Entry) appendTo(dst []byte, mail scan.Reader) ([]byte, error) {
 	if e.ForGitAm {
 		decoded, err := mail.Message(e.Mail)
 		if err != nil {
-			return dst, err
+			return err
 		}
 		if e.Tag == "" {
 			raw = gitam.Mail(raw, decoded, e.Trailers)
@@ -62,7 +61,7 @@ func (e Entry) appendTo(dst []byte, mail scan.Reader) ([]byte, error) {
 			raw = gitam.ForB4(raw, decoded, e.Trailers, e.Tag)
 		}
 	}
-	return mbox.Append(dst, raw, time.Unix(e.Time, 0).UTC()), nil
+	return mbox.Write(w, raw, time.Unix(e.Time, 0).UTC())
 }
 
 // A Compression says how an mbox is stored.
@@ -86,55 +85,40 @@ type Mbox struct {
 	Entries []Entry
 }
 
-// buffers are reused from file to file.
-type buffers struct {
-	gzip  [Tight + 1]*gzip.Writer
-	file  bytes.Buffer
-	entry []byte
-}
+var spareGzips [Tight + 1]sync.Pool
 
-var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
-
-// Write writes the file.
+// Write writes the file, with one mail in hand at a time.
 func (m Mbox) Write(mail scan.Reader, files Files) error {
-	b := spareBuffers.Get().(*buffers)
-	defer spareBuffers.Put(b)
-	b.file.Reset()
-	for _, part := range m.Joined {
-		data, err := files.Read(part.Path)
-		if err != nil {
+	return files.Stream(m.Path, func(w io.Writer) error {
+		for _, part := range m.Joined {
+			if err := files.Copy(w, part.Path); err != nil {
+				return err
+			}
+		}
+		switch {
+		case m.Compression == None:
+			return m.writeEntries(w, mail)
+		case len(m.Entries) == 0 && len(m.Joined) > 0:
+			return nil
+		}
+		zip, ok := spareGzips[m.Compression].Get().(*gzip.Writer)
+		if !ok {
+			zip, _ = gzip.NewWriterLevel(nil, [...]int{Fast: 2, Tight: 5}[m.Compression]) // both levels are valid
+		}
+		defer spareGzips[m.Compression].Put(zip)
+		zip.Reset(w)
+		if err := m.writeEntries(zip, mail); err != nil {
 			return err
 		}
-		b.file.Write(data)
-	}
-	if len(m.Entries) > 0 || len(m.Joined) == 0 {
-		if err := b.add(m.Entries, m.Compression, mail); err != nil {
-			return err
-		}
-	}
-	return files.Write(m.Path, b.file.Bytes())
+		return zip.Close()
+	})
 }
 
-// add adds entries to the file, as one gzip member if they are compressed.
-func (b *buffers) add(entries []Entry, c Compression, mail scan.Reader) (err error) {
-	var to io.Writer = &b.file
-	if c != None {
-		if b.gzip[c] == nil {
-			b.gzip[c], _ = gzip.NewWriterLevel(nil, [...]int{Fast: 2, Tight: 5}[c]) // both levels are valid
-		}
-		b.gzip[c].Reset(&b.file)
-		to = b.gzip[c]
-	}
-	for _, e := range entries {
-		if b.entry, err = e.appendTo(b.entry[:0], mail); err != nil {
+func (m Mbox) writeEntries(w io.Writer, mail scan.Reader) error {
+	for _, e := range m.Entries {
+		if err := e.write(w, mail); err != nil {
 			return err
 		}
-		if _, err := to.Write(b.entry); err != nil {
-			return err
-		}
-	}
-	if c != None {
-		return b.gzip[c].Close()
 	}
 	return nil
 }

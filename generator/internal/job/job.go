@@ -9,6 +9,7 @@ package job
 
 import (
 	"context"
+	"io"
 	"reflect"
 
 	"github.com/threadpress/threadpress/generator/internal/output"
@@ -76,15 +77,32 @@ func (o *Output) Write(path string, data []byte) error {
 	if o.rewrite != nil {
 		data = o.rewrite(path, data)
 	}
-	if size := int64(len(data)); o.largest > 0 && size > o.largest {
-		o.leftOut = append(o.leftOut, output.File{Path: path, Size: size})
+	if o.leavesOut(path, int64(len(data))) {
 		return nil
 	}
 	return o.batch.Write(path, data)
 }
 
-// Read returns a file of a job that this one comes after.
-func (o *Output) Read(path string) ([]byte, error) { return o.site.Read(path) }
+// Stream is [Output.Write] for a download, which may be too large for memory and is never rewritten.
+func (o *Output) Stream(path string, fill func(io.Writer) error) error {
+	stream := o.batch.Stream()
+	defer stream.Discard()
+	if err := fill(stream); err != nil || o.leavesOut(path, stream.Size()) {
+		return err
+	}
+	return stream.Store(path)
+}
+
+func (o *Output) leavesOut(path string, size int64) bool {
+	tooLarge := o.largest > 0 && size > o.largest
+	if tooLarge {
+		o.leftOut = append(o.leftOut, output.File{Path: path, Size: size})
+	}
+	return tooLarge
+}
+
+// Copy writes to w a file of a job that this one comes after.
+func (o *Output) Copy(w io.Writer, path string) error { return o.site.Copy(w, path) }
 
 // A File is the input of a job that has only to store it.
 type File struct {

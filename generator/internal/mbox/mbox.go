@@ -15,6 +15,7 @@ package mbox
 
 import (
 	"bytes"
+	"io"
 	"slices"
 	"time"
 )
@@ -39,14 +40,8 @@ var (
 // Append appends raw to dst as one mboxrd entry: a separator that carries the
 // arrival time, the escaped message, and a blank line.
 func Append(dst, raw []byte, arrival time.Time) []byte {
-	if arrival.IsZero() {
-		arrival = time.Unix(0, 0)
-	}
-	dst = slices.Grow(dst, len(raw)+64)
-	dst = append(dst, "From "...)
-	sender := len(dst)
-	dst = append(dst, mboxrdSender+" "...)
-	dst = append(arrival.UTC().AppendFormat(dst, time.ANSIC), '\n')
+	sender := len(dst) + len("From ")
+	dst = appendSeparator(slices.Grow(dst, len(raw)+len(raw)/64+64), arrival)
 
 	start, copied := len(dst), 0
 	for at := nextFromLine(raw, 0); at >= 0; at = nextFromLine(raw, at+1) {
@@ -64,6 +59,37 @@ func Append(dst, raw []byte, arrival time.Time) []byte {
 		dst = slices.Replace(dst, sender, sender+len(mboxrdSender), []byte(sealedSender)...)
 	}
 	return dst
+}
+
+func appendSeparator(dst []byte, arrival time.Time) []byte {
+	if arrival.IsZero() {
+		arrival = time.Unix(0, 0)
+	}
+	return append(arrival.UTC().AppendFormat(append(dst, "From "+mboxrdSender+" "...), time.ANSIC), '\n')
+}
+
+// Write writes what [Append] appends. Most mail needs no escape or seal, and is not copied.
+func Write(w io.Writer, raw []byte, arrival time.Time) error {
+	if !bytes.HasSuffix(raw, newline) || hasFromWord(raw) || readFraming(raw).length >= 0 {
+		_, err := w.Write(Append(nil, raw, arrival))
+		return err
+	}
+	for _, piece := range [...][]byte{appendSeparator(make([]byte, 0, 64), arrival), raw, newline} {
+		if _, err := w.Write(piece); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// hasFromWord reports whether b has "From" and then white space, as every separator does.
+func hasFromWord(b []byte) bool {
+	for found := true; found; {
+		if _, b, found = bytes.Cut(b, fromWord); len(b) > 0 && isSpace(b[0]) {
+			return true
+		}
+	}
+	return false
 }
 
 // nextFromLine returns the offset of the next "From " that has nothing but ">"

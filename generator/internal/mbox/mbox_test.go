@@ -26,6 +26,10 @@ func checkLossless(t *testing.T, texts ...[]byte) {
 	for _, text := range texts {
 		if raw := Canonical(bytes.Clone(text), false); len(raw) > 0 {
 			want = append(want, raw)
+			var written bytes.Buffer
+			if err := Write(&written, raw, arrival); err != nil || !bytes.Equal(written.Bytes(), Append(nil, raw, arrival)) {
+				t.Fatalf("Write and Append differ on %q (%v)", raw, err)
+			}
 			file = Append(file, raw, arrival)
 		}
 	}

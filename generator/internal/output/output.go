@@ -11,9 +11,9 @@
 package output
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -52,7 +52,8 @@ type Site struct {
 	present map[string]bool  // names at the top of the folder, in lower case
 	// unrecorded is set once a file turns out to be a build's, though the record lacks it.
 	unrecorded atomic.Bool
-	recovering bool // the record was lost, so any file may be one that a build wrote
+	recovering bool         // the record was lost, so any file may be one that a build wrote
+	spills     atomic.Int64 // of streams
 
 	mu     sync.Mutex
 	files  [][]File
@@ -167,8 +168,8 @@ func (s *Site) Keep(files []File) {
 	s.files = append(s.files, files)
 }
 
-// Read returns a file that this build has kept or written.
-func (s *Site) Read(name string) ([]byte, error) {
+// Copy writes to w a file that this build has kept or written.
+func (s *Site) Copy(w io.Writer, name string) error {
 	top, _, _ := strings.Cut(name, "/")
 	s.mu.Lock()
 	if staged, ok := s.moves[top]; ok {
@@ -177,8 +178,15 @@ func (s *Site) Read(name string) ([]byte, error) {
 		name = staged
 	}
 	s.mu.Unlock()
-	data, err := os.ReadFile(s.path(name))
-	return data, explain(err)
+	f, err := os.Open(s.path(name))
+	if err != nil {
+		return explain(err)
+	}
+	defer f.Close()
+	chunk := spareChunks.Get().(*[spillBytes]byte)
+	defer spareChunks.Put(chunk)
+	_, err = io.CopyBuffer(w, struct{ io.Reader }{f}, chunk[:]) // a bare File would bring a buffer of its own
+	return err
 }
 
 // A Batch writes the files of one job. It is for one goroutine.
@@ -199,7 +207,9 @@ func (b *Batch) Done() []File {
 }
 
 // Write stages a file, unless the site has it already.
-func (b *Batch) Write(name string, data []byte) error {
+func (b *Batch) Write(name string, data []byte) error { return b.stage(name, inMemory(data)) }
+
+func (b *Batch) stage(name string, data content) error {
 	s := b.site
 	top, _, _ := strings.Cut(name, "/")
 	if !s.present[strings.ToLower(top)] {
@@ -207,14 +217,12 @@ func (b *Batch) Write(name string, data []byte) error {
 	}
 	size, modTime, err := stat(s.path(name))
 	if err == nil {
-		if size == int64(len(data)) {
-			if old, err := os.ReadFile(s.path(name)); err == nil && bytes.Equal(old, data) {
-				if _, owned := s.owned[name]; !owned && size > 0 {
-					s.unrecorded.Store(true)
-				}
-				b.files = append(b.files, File{name, size, modTime})
-				return nil
+		if size == data.size() && data.isIn(s.path(name)) {
+			if _, owned := s.owned[name]; !owned && size > 0 {
+				s.unrecorded.Store(true)
 			}
+			b.files = append(b.files, File{name, size, modTime})
+			return nil
 		}
 		if !s.recovering && !s.owns(name) {
 			return fmt.Errorf("%s is in the way, and threadpress did not write it; move it, or choose another folder with --output", s.path(name))
@@ -230,7 +238,7 @@ func (b *Batch) Write(name string, data []byte) error {
 
 // writeUnderNewTop stages a file whose top folder the site lacks. One rename
 // will move that whole folder, so a first build pays for none a file.
-func (b *Batch) writeUnderNewTop(top, name string, data []byte) error {
+func (b *Batch) writeUnderNewTop(top, name string, data content) error {
 	s := b.site
 	const tree = stagingName + "/tree/"
 	s.mu.Lock()
@@ -248,12 +256,12 @@ func (b *Batch) writeUnderNewTop(top, name string, data []byte) error {
 	return b.create(tree+name, name, data)
 }
 
-func (b *Batch) create(staged, name string, data []byte) error {
-	modTime, err := create(b.site.path(staged), data)
+func (b *Batch) create(staged, name string, data content) error {
+	modTime, err := data.create(b.site.path(staged))
 	if errors.Is(err, fs.ErrExist) {
 		return clash(name)
 	}
-	b.files = append(b.files, File{name, int64(len(data)), modTime})
+	b.files = append(b.files, File{name, data.size(), modTime})
 	return explain(err)
 }
 

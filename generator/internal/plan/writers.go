@@ -30,7 +30,10 @@ type threadFiles struct {
 }
 
 func (w writers) writeThread(ctx context.Context, in threadFiles, out *job.Output) error {
-	mail := w.store.KeepingReader(ctx)
+	return w.store.ReadKeeping(ctx, func(mail scan.Reader) error { return w.writeThreadFiles(in, mail, out) })
+}
+
+func (w writers) writeThreadFiles(in threadFiles, mail scan.Reader, out *job.Output) error {
 	if err := w.pages.Thread(in.Pages, mail, out.Write); err != nil {
 		return err
 	}
@@ -71,7 +74,7 @@ type packedThread struct {
 func (w writers) writePack(ctx context.Context, in packFiles, out *job.Output) error {
 	packed := pack.NewWriter(in.Name, out.Write)
 	for _, t := range in.Threads {
-		if err := w.addToPack(packed, t, w.store.KeepingReader(ctx)); err != nil {
+		if err := w.store.ReadKeeping(ctx, func(mail scan.Reader) error { return w.addToPack(packed, t, mail) }); err != nil {
 			return err
 		}
 	}
@@ -107,15 +110,15 @@ func (w writers) writeOpener(_ context.Context, in view.Opener, out *job.Output)
 }
 
 func (w writers) writeChanges(ctx context.Context, in view.Comparison, out *job.Output) error {
-	return w.pages.Changes(in, w.store.Reader(ctx), out.Write)
+	return w.store.Read(ctx, func(mail scan.Reader) error { return w.pages.Changes(in, mail, out.Write) })
 }
 
 func (w writers) writeMbox(ctx context.Context, in download.Mbox, out *job.Output) error {
-	return in.Write(w.store.Reader(ctx), out)
+	return w.store.Read(ctx, func(mail scan.Reader) error { return in.Write(mail, out) })
 }
 
 func (w writers) writeFeed(ctx context.Context, in feed.File, out *job.Output) error {
-	return in.Write(w.store.Reader(ctx), out.Write)
+	return w.store.Read(ctx, func(mail scan.Reader) error { return in.Write(mail, out.Write) })
 }
 
 func (w writers) writeForwarder(_ context.Context, in view.Forwarder, out *job.Output) error {
@@ -128,6 +131,7 @@ func (w writers) writeNotFound(_ context.Context, in render.NotFound, out *job.O
 
 // writeSegment leaves the segment's summary as its note.
 func (w writers) writeSegment(ctx context.Context, in search.Input, out *job.Output) (err error) {
+	// A segment takes long, and keeps nothing of a mail, so it need hold up no other job.
 	out.Note, err = in.Write(ctx, w.store.Reader(ctx), out.Write)
 	return err
 }

@@ -42,7 +42,7 @@ type AttachedFile struct {
 func (s *Store) AttachedFiles(ctx context.Context, copies []Ref) (files []AttachedFile, err error) {
 	messages, sums := make([]*message.Message, len(copies)), make([][]uint64, len(copies))
 	for n, ref := range copies {
-		at, err := reader{s, ctx}.locate(ref)
+		at, err := reader{store: s, ctx: ctx}.locate(ref)
 		if err != nil {
 			return nil, err
 		}

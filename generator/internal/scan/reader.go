@@ -2,9 +2,12 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"sync"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/pipermail"
@@ -41,6 +44,7 @@ type Store struct {
 	listIDs   []string       // likewise
 	sieves    []redact.Sieve // likewise
 	locations map[Key]location
+	allowance *semaphore.Weighted // of large mail in hand
 }
 
 // A location is where a mail lies, and what decoding it needs to know.
@@ -55,13 +59,24 @@ type location struct {
 // Close lets go of the sources.
 func (s *Store) Close() { _ = s.sources.Close() } // it has only read
 
-// Reader returns a reader that fails once ctx is done.
-func (s *Store) Reader(ctx context.Context) Reader { return reader{s, ctx} }
+// Reader returns a reader that fails once ctx is done. It is for those who are
+// done with a mail at once: it counts as in hand only while it is decoded.
+func (s *Store) Reader(ctx context.Context) Reader { return reader{store: s, ctx: ctx} }
 
-// KeepingReader is [Store.Reader] for a job that asks for each mail several
-// times. Its callers must not change what it returns.
-func (s *Store) KeepingReader(ctx context.Context) Reader {
-	return &keepingReader{reader: reader{s, ctx}, kept: map[Key]keptMail{}}
+// Read gives a reader to one job. The largest mail that it reads counts as in
+// hand until use returns, and use must have no other reader.
+func (s *Store) Read(ctx context.Context, use func(Reader) error) error {
+	claim := s.newClaim()
+	defer claim.release()
+	return use(reader{s, ctx, &claim})
+}
+
+// ReadKeeping is [Store.Read] for a job that asks for each mail several times.
+// It must not change what it is given.
+func (s *Store) ReadKeeping(ctx context.Context, use func(Reader) error) error {
+	claim := s.newClaim()
+	defer claim.release()
+	return use(&keepingReader{reader: reader{s, ctx, &claim}, kept: map[Key]keptMail{}})
 }
 
 type readBuffer [256 << 10]byte
@@ -124,6 +139,7 @@ func (s *Store) parseCopy(at location, withDownload bool) (m *message.Message, d
 type reader struct {
 	store *Store
 	ctx   context.Context
+	claim *claim // nil if each read makes its own
 }
 
 var errWithheld = errors.New("the privacy settings withhold a mail that the build asked for; please report this as a bug")
@@ -136,13 +152,24 @@ func (r reader) locate(ref Ref) (location, error) {
 	return at, r.ctx.Err()
 }
 
+// admit is locate that waits until there is room for the mail. If the reader has no claim, it uses brief.
+func (r reader) admit(ref Ref, brief *claim) (location, error) {
+	at, err := r.locate(ref)
+	if err != nil {
+		return at, err
+	}
+	return at, cmp.Or(r.claim, brief).cover(r.ctx, at)
+}
+
 func (r reader) Message(ref Ref) (*message.Message, error) {
 	m, _, err := r.read(ref, false)
 	return m, err
 }
 
 func (r reader) read(ref Ref, withDownload bool) (m *message.Message, download []byte, err error) {
-	at, err := r.locate(ref)
+	brief := r.store.newClaim()
+	defer brief.release()
+	at, err := r.admit(ref, &brief)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -156,7 +183,9 @@ func (r reader) Download(ref Ref) ([]byte, error) {
 	if !r.store.gate.Downloads() {
 		return nil, errWithheld
 	}
-	at, err := r.locate(ref)
+	brief := r.store.newClaim()
+	defer brief.release()
+	at, err := r.admit(ref, &brief)
 	if err != nil {
 		return nil, err
 	}
@@ -187,7 +216,7 @@ func (r *keepingReader) Message(ref Ref) (*message.Message, error) {
 	if kept, ok := r.kept[ref.Key]; ok {
 		return kept.message, r.ctx.Err()
 	}
-	m, download, err := r.read(ref, r.store.gate.Downloads() && r.bytes < keptBytes)
+	m, download, err := r.read(ref, r.store.gate.Downloads() && r.bytes+int(r.store.locations[ref.Key].Size()) < keptBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/threadpress/threadpress/generator/internal/digest"
 	"github.com/threadpress/threadpress/generator/internal/progress"
@@ -92,7 +93,7 @@ type item struct {
 // know. One goroutine splits while the others decode. Beside an error, the
 // result has only the warnings so far.
 func Sources(ctx context.Context, s settings.Settings, cache Cache, report progress.Func) (Mail, error) {
-	mail := Mail{Store: &Store{sources: source.NewStore(s.CacheDir, s.Stdin), gate: redact.New(s.Privacy), measures: s.HasLimits()}}
+	mail := Mail{Store: &Store{sources: source.NewStore(s.CacheDir, s.Stdin), gate: redact.New(s.Privacy), measures: s.HasLimits(), allowance: semaphore.NewWeighted(allowance)}}
 	for i, list := range s.Lists {
 		mail.Store.sieves = append(mail.Store.sieves, s.Privacy.Sieve(i))
 		mail.Store.charsets = append(mail.Store.charsets, list.Charset)
@@ -188,11 +189,16 @@ type parseInput struct {
 }
 
 func (s *Store) decode(ctx context.Context, batch []item, cache *state.Table[Entry], recent *interner) error {
+	claim := s.newClaim()
+	defer claim.release()
 	for i := range batch {
 		it := &batch[i]
 		it.key = state.KeyOf(parseInput{it.entryKey, it.arrival, s.charsets[it.list], s.listIDs[it.list], s.sieves[it.list].BulkRule})
 		if it.entry = cache.Get(it.key); it.entry != nil {
 			continue
+		}
+		if err := claim.cover(ctx, it.location); err != nil {
+			return err
 		}
 		m, download, origin, err := s.parseCopy(it.location, s.measures)
 		if err = cmp.Or(ctx.Err(), err); err != nil {

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -29,7 +30,7 @@ func TestReadersCannotPassTheGate(t *testing.T) {
 	if raw, err := open.Store.Reader(t.Context()).Download(Ref{Key: open.Found[0].Key}); err != nil || strings.Contains(string(raw), "secret") {
 		t.Errorf("the download is %q (%v)", raw, err)
 	}
-	for _, reader := range []Reader{closed.Store.Reader(t.Context()), closed.Store.KeepingReader(t.Context())} {
+	try := func(reader Reader) error {
 		if _, err := reader.Message(Ref{Key: closed.Found[0].Key}); err == nil {
 			t.Error("a removed mail was read")
 		}
@@ -40,6 +41,10 @@ func TestReadersCannotPassTheGate(t *testing.T) {
 		if _, err := reader.Download(ref); err == nil {
 			t.Error("mail with hidden addresses was downloaded")
 		}
+		return nil
+	}
+	if err := errors.Join(try(closed.Store.Reader(t.Context())), closed.Store.ReadKeeping(t.Context(), try)); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -188,7 +188,7 @@ func (s *scan) repository(r *repository) error {
 		case size > s.limits.message:
 			s.tooLarge(size, r.where(id))
 		default:
-			if err := s.emit(Entry{Key: [16]byte([]byte(id)), Locator: Locator{origin: origin, offset: int64(i)}}); err != nil {
+			if err := s.emit(Entry{Key: [16]byte([]byte(id)), Locator: Locator{origin: origin, offset: int64(i), size: uint32(size)}}); err != nil {
 				return err
 			}
 		}

@@ -59,6 +59,9 @@ type Locator struct {
 	storage storage
 }
 
+// Size returns how many bytes the message is stored in.
+func (l Locator) Size() int64 { return int64(l.size) }
+
 // storage is the set of steps that turn stored bytes into a message.
 type storage uint8
 
