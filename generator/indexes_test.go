@@ -92,6 +92,11 @@ func TestFrontPage(t *testing.T) {
 	}
 }
 
+// shownTexts is an expression for the text of each visible element that a selector matches.
+func shownTexts(selector string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll(%q)].filter((e) => e.checkVisibility()).map((e) => e.textContent)`, selector)
+}
+
 func TestIndexesInBrowser(t *testing.T) {
 	browser := testenv.Browser(t)
 	t.Run("on a phone", func(t *testing.T) {
@@ -111,6 +116,48 @@ func TestIndexesInBrowser(t *testing.T) {
 			b.await(`document.querySelector("[data-last]").offsetHeight < 36`, want)
 		}
 	})
+	t.Run("from the front page to a thread and a month", func(t *testing.T) {
+		f := talk(t)
+		f.configure("[[list]]\nname = 'old'\nclosed = true\nsources = ['old.mbox']\n[[list]]\nname = 'kiln'\nsources = ['kiln.mbox']")
+		f.put("old.mbox", mboxOf(post{id: "bye", subject: "Goodbye"}))
+		b := f.tab(browser)
+		b.open("")
+		b.await(shownTexts(".card h2"), "kiln,old closed")
+		b.await(`[...document.querySelectorAll(".card .spark path")].map((bars) => bars.getBBox().height)`, "20,20")
+		b.await(shownTexts(".card:first-child .words"), "For porcelain, asks ann@example.org.,They ship on Monday.")
+		b.MustElementR(".card a", "Shelves").MustClick()
+		b.arrives("all/shelf@example.org/t/")
+
+		b.open("kiln/")
+		b.await(shownTexts(".who"), "Mira · Tobin · Wei +2,Ilse")
+		b.MustElement(".chart a").MustClick()
+		b.arrives("kiln/2024-03/")
+		b.await(`[...document.querySelectorAll("[data-last] time")].map((time) => new Date(time.dateTime).toISOString())`, "2024-03-02T06:00:00.000Z,2024-03-01T04:00:00.000Z")
+	})
+	for _, layout := range []string{"full", "packed"} {
+		t.Run("from a message to its author's mail, in "+layout, func(t *testing.T) {
+			f := potters(t)
+			f.Layout, f.Search, f.Mailmap = layout, new(false), f.put("mailmap", pottersMailmap)
+			b := f.tab(browser)
+			b.open("all/p4@example.org/t/")
+			b.MustElementR("article a", "^profile$").MustClick()
+			b.await(shownTexts(".profiles h1"), "Mira Okonedo")
+			b.MustElementR(".posts a", "^Which cone").MustClick()
+			b.await(`document.querySelector("main").textContent.includes("For porcelain.")`, "true")
+		})
+	}
+	t.Run("people and statistics", func(t *testing.T) {
+		b := potters(t).tab(browser)
+		b.open("kiln/")
+		b.MustElementR(".tabs a", "Statistics").MustClick()
+		b.arrives("kiln/stats/")
+		b.await(`[...document.querySelectorAll(".charts svg[aria-label^=Threads] rect")].map((bar) => bar.getBBox().height)`, "53,106")
+		b.MustElementR(".tabs a", "People").MustClick()
+		b.arrives("kiln/people/")
+		b.await(shownTexts(".people tbody tr:first-child td"), "Tobin Ash,2,0,0,1,2024–2025")
+		b.MustSetViewport(360, 700, 1, true)
+		b.await(shownTexts(".people tbody tr:first-child td"), "Tobin Ash,2,1,2024–2025")
+	})
 	t.Run("a page that people share", func(t *testing.T) {
 		var posts []post
 		for i := range 40 {
@@ -122,7 +169,7 @@ func TestIndexesInBrowser(t *testing.T) {
 		for i := range 4 {
 			page, anchor := follow(f, "kiln/people/", fmt.Sprint("Potter", i))
 			b.open(page + "#" + anchor)
-			b.await(`[...document.querySelectorAll("h1")].filter((h) => h.checkVisibility()).map((h) => h.textContent)`, fmt.Sprint("Potter", i))
+			b.await(shownTexts("h1"), fmt.Sprint("Potter", i))
 		}
 	})
 }

@@ -135,8 +135,31 @@ func TestNameLeadsToAllTheirMail(t *testing.T) {
 			for _, page := range []string{"", "kiln/people/", "all/stats/", "kiln/2025-03/"} {
 				sameRows(t, "her mail from "+page, mailBehind(f, page, "Mira Okonedo"), want...)
 			}
+			sameRows(t, "her mail from her series", mailBehind(f, "kiln/series/", "mo"), want...)
+			if layout == "full" {
+				sameRows(t, "her mail from her message", mailBehind(f, "all/p4@example.org/", "mo <mo@example.com>"), want...)
+			}
 		})
 	}
+}
+
+// A person's URL comes from their first message, so older mail changes the links in threads that it is not in.
+func TestUpdateFollowsAPersonsFirstMail(t *testing.T) {
+	t.Parallel()
+	late := post{id: "late", hour: 900, subject: "Late"}
+	f := newFixture(t, late)
+	f.build()
+	f.put("kiln.mbox", mboxOf(late, post{id: "early", subject: "Early"}))
+	f.build()
+	sameRows(t, "her mail", mailBehind(f, "all/late@example.org/t/", "profile"), "Late", "Early")
+	sameTree(t, readTree(t, f.Output), f.cleanTree())
+}
+
+func TestChartsShowQuietYears(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, post{id: "a", hour: -30 * nextYear, subject: "Long ago"}, post{id: "b", hour: -3*nextYear + 900, subject: "Then"}, post{id: "c", subject: "Now"})
+	f.build()
+	contains(t, "the statistics", f.read("kiln/stats/"), `aria-label="Messages. 1994: 1; 2021: 1; 2022: 0; 2023: 0; 2024: 1"`, ">…</text>")
 }
 
 func TestMuchMailOfOnePerson(t *testing.T) {

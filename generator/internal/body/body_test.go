@@ -72,6 +72,19 @@ func TestSummary(t *testing.T) {
 	}
 }
 
+func TestOpeningLeavesOutWhatWasAdded(t *testing.T) {
+	for text, want := range map[string]string{
+		"An HTML attachment was scrubbed...\nURL: <https://example.org/a.html>\n":                                      "",
+		"________\nTo unsubscribe, ask.\n":                                                                             "",
+		"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA1\n\nHi Bo,\n\nIt ran.\n-----BEGIN PGP SIGNATURE-----\n\nAAAA\n": "It ran.",
+		"Hash: it is wrong.\n": "Hash: it is wrong.",
+	} {
+		if got := Opening(text); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestClipKeepsCharactersWhole(t *testing.T) {
 	if got := Clip("窑窑窑", 7); got != "窑窑…" {
 		t.Errorf("got %q", got)

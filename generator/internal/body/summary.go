@@ -10,17 +10,23 @@ import (
 
 const summaryBytes = 120
 
-// Summary returns the first words that a message's author wrote, less a greeting.
-// If they wrote none it returns those of whatever the text holds, so it is empty
-// only for a blank text.
-func Summary(text string) string {
+// Opening returns the first words that a message's author wrote, less a greeting,
+// or else those that they quote. It is empty if the text has only what a list or an archiver added.
+func Opening(text string) string {
 	written := text[:message.Footer(text)]
-	for _, source := range []wordSource{ownWords, anyWords} {
-		if words := firstWords(written, source); words != "" {
-			return words
-		}
+	if words := firstWords(written, ownWords); words != "" {
+		return words
 	}
-	for _, text := range []string{written, text} {
+	return firstWords(written, anyWords)
+}
+
+// Summary returns a message's [Opening] or, failing that, the start of whatever
+// the text holds, so it is empty only for a blank text.
+func Summary(text string) string {
+	if words := Opening(text); words != "" {
+		return words
+	}
+	for _, text := range []string{text[:message.Footer(text)], text} {
 		if words := strings.Fields(Clip(strings.TrimSpace(text), 4*summaryBytes)); len(words) > 0 {
 			return Clip(strings.Join(words, " "), summaryBytes)
 		}
@@ -44,7 +50,7 @@ func firstWords(text string, source wordSource) string {
 		if l.Start < headingEnd || l.Depth > 0 && source == ownWords || line == "" {
 			continue
 		}
-		if len(words) > summaryBytes || source == ownWords && (line == "--" || line == "---" || strings.HasPrefix(line, "diff --git ")) || opensNote(line) {
+		if len(words) > summaryBytes || source == ownWords && (line == "--" || line == "---" || strings.HasPrefix(line, "diff --git ")) || opensNote(line) || line == "-----BEGIN PGP SIGNATURE-----" {
 			break
 		}
 		if h := quote.ReadHeading(text[l.Start:]); h.Kind != quote.NoHeading {
@@ -54,7 +60,7 @@ func firstWords(text string, source wordSource) string {
 			continue
 		}
 		if quote.IsAttribution(line) && quote.MarksFollow(text[l.End:]) || isRule(line) || isSnip(line) || isPicture(line) || strings.HasPrefix(line, "--------") ||
-			len(words) == 0 && (strings.HasPrefix(line, "From: ") || quote.IsGreeting(line)) {
+			len(words) == 0 && (strings.HasPrefix(line, "From: ") || opensSignedText(line) || quote.IsGreeting(line)) {
 			continue
 		}
 		for word := range strings.FieldsSeq(Clip(line, 2*summaryBytes)) {
@@ -64,6 +70,11 @@ func firstWords(text string, source wordSource) string {
 		}
 	}
 	return Clip(strings.TrimSuffix(string(words), " "), summaryBytes)
+}
+
+// opensSignedText reports whether a line is one of those that RFC 4880, section 7, puts above signed text.
+func opensSignedText(line string) bool {
+	return line == "-----BEGIN PGP SIGNED MESSAGE-----" || strings.HasPrefix(line, "Hash: ") && !strings.Contains(line[len("Hash: "):], " ")
 }
 
 // Clip shortens text to about limit bytes, at a space if one is near.

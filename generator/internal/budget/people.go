@@ -13,10 +13,10 @@ const (
 	personRowBytes = 390 // on a list's page of people, and in its CSV
 	statsBytes     = 3500
 	statsYearBytes = 2500
-	nameBytes      = 60 // one of a thread's people in its row
+	nameBytes      = 60 // a link to a person
 )
 
-// mailRows is what a thread adds to the pages of its people.
+// mailRows is what a thread adds to the pages of its people, with its links to those.
 func (c costs) mailRows(s sums, layout route.Layout) float64 {
 	switch {
 	case !c.Settings.People:
@@ -24,7 +24,7 @@ func (c costs) mailRows(s sums, layout route.Layout) float64 {
 	case layout.Packed:
 		return s.writers * (mailRowBytes + 60 + s.ids/s.rows + s.subjects/s.copies)
 	}
-	return s.messages * (mailRowBytes + s.ids/s.rows + s.subjects/s.copies)
+	return s.messages * (mailRowBytes + nameBytes + s.ids/s.rows + s.subjects/s.copies)
 }
 
 // personPages is the pages of people, less their rows, in a site whose oldest threads have this layout.

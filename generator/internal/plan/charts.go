@@ -39,13 +39,17 @@ func monthsSparkline(months []monthCount) view.Sparkline {
 // A yearAxis is the years that a chart has a column for, oldest first.
 type yearAxis []int
 
-// newYearAxis has the years with mail and the quiet ones between, but for long
-// runs of those, lest one absurd date squeeze the rest.
+// newYearAxis has the years with mail and the quiet ones between. The last of a
+// long run of those stands for all, lest one absurd date squeeze the rest.
 func newYearAxis(years []people.Year) (axis yearAxis) {
-	const longestGap = 5
+	const longestGap = 10
 	for i, y := range years {
 		if i > 0 {
-			for quiet := max(years[i-1].Year+1, y.Year-longestGap); quiet < y.Year; quiet++ {
+			quiet := years[i-1].Year + 1
+			if y.Year-quiet > longestGap {
+				quiet = y.Year - 1
+			}
+			for ; quiet < y.Year; quiet++ {
 				axis = append(axis, quiet)
 			}
 		}
@@ -86,7 +90,7 @@ func (axis yearAxis) chart(title string, years []view.StatsYear, countOf func(vi
 	span := min(plotWidth, widestColumn*len(axis))
 	step := max(span/len(axis), 1)
 	yearsApart, countsFit := 5*digitWidth/step+1, len(strconv.Itoa(most))*digitWidth+2 <= step
-	c, values := view.YearChart{Title: title}, make([]string, len(axis))
+	c, values := view.YearChart{Title: title}, make([]string, 0, len(axis))
 	for i, year := range axis {
 		column := view.YearColumn{
 			Year: year, Count: counts[i], Width: max(step*4/5, 1), Middle: plotLeft + (2*i+1)*span/(2*len(axis)),
@@ -96,7 +100,10 @@ func (axis yearAxis) chart(title string, years []view.StatsYear, countOf func(vi
 			column.Height = max(counts[i]*(plotBottom-plotTop)/most, 1)
 		}
 		column.X, column.Y = column.Middle-column.Width/2, plotBottom-column.Height
-		c.Columns, values[i] = append(c.Columns, column), fmt.Sprintf("%d: %d", year, counts[i])
+		if column.IsBreak = i > 0 && year > axis[i-1]+1; !column.IsBreak {
+			values = append(values, fmt.Sprintf("%d: %d", year, counts[i]))
+		}
+		c.Columns = append(c.Columns, column)
 	}
 	c.Description = strings.Join(values, "; ")
 	return c

@@ -112,6 +112,9 @@ func (p *planner) row(m *archive.Message) view.Row {
 	if m.Parent != nil {
 		row.Parent = int(m.Parent.Row)
 	}
+	if m.Published() {
+		row.AuthorURL = p.personURL(p.People.Of(m))
+	}
 	for _, c := range m.Copies {
 		shown := view.Copy{Mail: p.Archive.Ref(c), Subject: p.subjectOf(c), Title: p.titleOf(c), Author: p.authorOf(c), Lists: c.Lists, TooLarge: p.tooLarge(c)}
 		shown.Edited = c.Edits.Phrases > 0 || c.Edits.Files > 0 || c.Edits.People > 0

@@ -16,7 +16,7 @@ func (r *Renderer) ThreadIndex(page view.ThreadIndex, firsts []scan.Ref, mail sc
 		if err != nil {
 			return err
 		}
-		rows[i].Summary = bidi.Label(mailtext.Printable(body.Summary(m.Text)))
+		rows[i].Summary = bidi.Label(mailtext.Printable(body.Opening(m.Text)))
 	}
 	return r.Page(page, write)
 }

@@ -209,6 +209,9 @@ func (w *threadWriter) mail(d *draft, at route.Page, row *view.Row, contents []c
 	for _, name := range c.copy.Lists[1:] {
 		mail.OtherLists = append(mail.OtherLists, view.PartLink{Text: escape(name), URL: escape(at.Link(route.URL(name + "/")))})
 	}
+	if row.AuthorURL != "" && i == 0 { // another copy may be someone else's
+		mail.AuthorURL = escape(at.Link(row.AuthorURL))
+	}
 	if row.Panel != view.None && i == 0 {
 		panel := &w.thread.Panels[row.Panel]
 		mail.Panel = w.panel(d, at, panel, panel.IsHead || at.Thread == "")

@@ -79,6 +79,7 @@ type Mail struct {
 	HasRaw            bool
 	Retitled          bool // Subject is not what the page calls the message
 	Author, Time      HTML // for the line that stands for its headers, on its own page in a conversation
+	AuthorURL         HTML // of the page that lists their mail
 	From, To, Cc      Addresses
 	Subject, Date, ID HTML
 	InReplyTo         PartLink

@@ -82,6 +82,7 @@ type YearColumn struct {
 	Year, Count                 int
 	X, Y, Width, Height, Middle int
 	ShowsYear, ShowsCount       bool // there is room for them
+	IsBreak                     bool // it stands for many years with no mail
 }
 
 // PersonPage is the page of one person, or of several who share one, or one part of a person's mail.

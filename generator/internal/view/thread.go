@@ -28,6 +28,7 @@ const None = -1
 type Row struct {
 	route.Target
 	Label           string // its ID in brackets, where IDs are shown
+	AuthorURL       string // of the page that lists its author's mail, from the site root, if there is one
 	Hashed, Removed bool
 	ParentGuessed   bool
 	Moved           bool // the owner has set its parent
