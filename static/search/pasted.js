@@ -34,7 +34,7 @@ export function findPasted(root, query) {
   if (!isIDField && prefixNamed(field)) return undefined;
   const isLink = LINK.test(bare);
   if (!isLink && !(isIDField && (/.(@|%40)./.test(bare) || /^<.*>$/.test(word)))) return undefined;
-  // Nearly always the punctuation is the sentence's, but an ID may end in some: mira@[192.0.2.1].
+  // Nearly always the punctuation is the sentence's, but an ID may end in some: id@[192.0.2.1].
   const ending = word.slice(word.indexOf(bare) + bare.length).replace(/>.*/, "").slice(0, 2);
   const spellings = Array.from({ length: ending.length + 1 }, (_, length) => bare + ending.slice(0, length));
   return { text: bare, named: import("./links.js").then(({ lookUp }) => lookUp(root, spellings, isLink)) };
