@@ -14,7 +14,7 @@ import (
 )
 
 // FetchOptions say what [Fetch] is to do. The zero value updates every list
-// that has a fetch key or a fetched folder. It may gain fields.
+// that has a fetch key or a fetched folder, and every [Repo] that has a URL. It may gain fields.
 type FetchOptions struct {
 	// URLs are URL or NAME=URL, as on the command line. If there are any, only
 	// they are fetched, and their folders remember them.
@@ -31,6 +31,8 @@ type FetchOptions struct {
 type FetchResult struct {
 	// Lists has an element for each URL of each list.
 	Lists []FetchedList
+	// Repos has an element for each repository that is mirrored.
+	Repos []FetchedRepo
 	// Warnings are as in [Result].
 	Warnings []string
 }
@@ -50,9 +52,20 @@ type FetchedList struct {
 	Mbox string
 }
 
+// A FetchedRepo is the mirror of a [Repo] that has a URL.
+type FetchedRepo struct {
+	URL string
+	// Changed says that the mirror is new, or that a branch or tag of it is not as it was.
+	Changed bool
+	// Err is why it is not up to date.
+	Err error
+}
+
 // Fetch copies new mail from where each list lives into a folder of its name in
-// c.ContentDir, which [Build] then reads. It is the only function that uses the
-// network. A list that fails does not stop the others, and the error joins all
+// c.ContentDir, which [Build] then reads, and mirrors each [Repo] that has a URL.
+// It is the only function that uses the network.
+//
+// A list that fails does not stop the others, and the error joins all
 // of theirs. However it ends, no mail is lost, and the next call goes on from there.
 func Fetch(ctx context.Context, c Config, o FetchOptions) (result FetchResult, err error) {
 	options := fetch.Options{Limits: fetch.DefaultLimits, UserAgent: userAgent(), Progress: c.Progress}
@@ -63,9 +76,11 @@ func Fetch(ctx context.Context, c Config, o FetchOptions) (result FetchResult, e
 		return result, err
 	}
 	lists, err := settings.Config(c).ListsToFetch(o.URLs)
-	if o.IfAny && errors.Is(err, settings.ErrNothingToFetch) {
-		return result, nil
-	} else if err != nil {
+	var repos []settings.Repo
+	if len(o.URLs) == 0 {
+		repos = settings.Config(c).ReposToFetch()
+	}
+	if mayBeNone := o.IfAny || len(repos) > 0; err != nil && (!mayBeNone || !errors.Is(err, settings.ErrNothingToFetch)) {
 		return result, err
 	}
 	var failures []error
@@ -80,6 +95,13 @@ func Fetch(ctx context.Context, c Config, o FetchOptions) (result FetchResult, e
 				failures = append(failures, fmt.Errorf("%s: %w", done.List, done.Err))
 			}
 		}
+	}
+	for _, repo := range repos {
+		if ctx.Err() != nil {
+			break
+		}
+		changed, err := fetch.Mirror(ctx, repo.URL, repo.Path, options)
+		result.Repos, failures = append(result.Repos, FetchedRepo{URL: repo.URL, Changed: changed, Err: err}), append(failures, err)
 	}
 	return result, cmp.Or(ctx.Err(), errors.Join(failures...))
 }

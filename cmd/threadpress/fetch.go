@@ -21,7 +21,8 @@ func fetchCommand() *cobra.Command {
 		Use:   "fetch [[NAME=]URL...]",
 		Short: "Copy new mail from where a list lives",
 		Long: `Copy a list's new mail into content/NAME/, which remembers the URL. With no URL,
-update every such folder, and every list that has a fetch key in the config.
+update every such folder, and every list that has a fetch key in the config,
+and mirror every [[repo]] that has a url.
 
 A URL is that of a public-inbox, Pipermail, HyperKitty or Pony Mail archive, of an
 mbox or a folder of them, nntp(s)://HOST/GROUP, or imap(s)://USER@HOST/FOLDER.
@@ -45,10 +46,11 @@ A fetch can be stopped at any time, and the next goes on from there.`,
 		}
 		start := time.Now()
 		result, err := runFetch(command.Context(), c, generator.FetchOptions{URLs: urls, IfAny: *ifAny}, o.quiet)
-		if len(result.Lists) > 0 && !o.quiet && command.Context().Err() == nil {
+		tried := len(result.Lists)+len(result.Repos) > 0
+		if tried && !o.quiet && command.Context().Err() == nil {
 			printFetched(os.Stdout, c, result, time.Since(start))
 		}
-		if err != nil && len(result.Lists) > 0 {
+		if err != nil && tried {
 			// Each list's failure gets a line like the first, and none is a mistake in the command line.
 			return errors.New(strings.ReplaceAll(err.Error(), "\n", "\nthreadpress: "))
 		}
@@ -93,6 +95,15 @@ func printFetched(w io.Writer, c generator.Config, r generator.FetchResult, took
 			parts = []string{"nothing new"}
 		}
 		fmt.Fprintf(table, "  %s\t%s\t%s\n", l.Name, strings.Join(parts, ", "), l.URL)
+	}
+	for _, repo := range r.Repos {
+		outcome := "nothing new"
+		if repo.Err != nil {
+			outcome = "failed"
+		} else if repo.Changed {
+			outcome = "mirrored"
+		}
+		fmt.Fprintf(table, "  [[repo]]\t%s\t%s\n", outcome, repo.URL)
 	}
 	_ = table.Flush()
 }

@@ -6,6 +6,7 @@ import { t } from "../translate.js";
 import { readDiffs } from "./hunks.js";
 import { linkName } from "./names.js";
 import { sideBySide } from "./sides.js";
+import { linkSources } from "./source.js";
 
 /** The key under which the browser keeps the reader's choice. */
 const SIDES = "threadpress-side-by-side";
@@ -31,6 +32,7 @@ function addNumbers({ box, lines }) {
   box.dataset.narrowNumbers = lines.map(({ old, now }) => column(now || old)).join("\n");
 }
 
+all(".sp[data-source]").forEach(linkSources);
 for (const diff of diffs) {
   addNumbers(diff);
   for (const [header, hunk] of diff.hunks) {

@@ -5,13 +5,14 @@ import { t } from "../translate.js";
 /**
  * The path that a file's header names, as the search index has it or a tail of that.
  * @param {string} header
+ * @param {"before" | "after"} [side] asks for the path on that side alone, which is "" if the file is not there
  */
-function pathIn(header) {
+export function pathIn(header, side) {
   const sides = [/^--- ([^\t\n]+)/m, /^\+\+\+ ([^\t\n]+)/m].map((form) => form.exec(header)?.[1].replace(/ +\d{4}-\d\d-\d\d .*| +$/, ""));
   const [before, after] = sides.map((path) => (path === "/dev/null" ? undefined : path));
-  const path = after ?? before ?? /^diff --git .* (b\/.+)$/m.exec(header)?.[1] ?? "";
+  const path = (side ? { before, after }[side] : after ?? before ?? /^diff --git .* (b\/.+)$/m.exec(header)?.[1]) ?? "";
   // The first folder is no part of the path if it only tells the two sides apart.
-  const [top, otherTop] = [path, before ?? path].map((each) => each.slice(0, each.indexOf("/") + 1));
+  const [top, otherTop] = [path, (side === "before" ? after : before) ?? path].map((each) => each.slice(0, each.indexOf("/") + 1));
   return /^[ab]\/$/.test(top) || top !== otherTop ? path.slice(top.length) : path;
 }
 

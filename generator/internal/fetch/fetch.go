@@ -3,7 +3,8 @@
 //
 // A list's folder holds a record (record.go) and one subfolder of plain mail
 // for each URL. [Update] locks the folder and runs a protocol for each URL.
-// docs/fetching.md is the manual.
+// docs/fetching.md is the manual. [Mirror] stands apart: it leaves a project's
+// repository to git, and what follows is not about it.
 //
 // # Invariants
 //
