@@ -22,7 +22,13 @@ func (h kilnHistory) linkedSite(more ...post) *fixture {
 // shows checks the texts of a page's elements of one class.
 func (f *fixture) shows(page, class string, want ...string) {
 	f.t.Helper()
-	if got := textsOf(f.t, f.read(page), class); !slices.Equal(got, want) {
+	var got []string
+	for node := range parsePage(f.t, f.read(page)).Descendants() {
+		if slices.Contains(strings.Fields(attribute(node, "class")), class) {
+			got = append(got, textOf(node))
+		}
+	}
+	if !slices.Equal(got, want) {
 		f.t.Errorf("%s has the %s %q, want %q", page, class, got, want)
 	}
 }
@@ -37,6 +43,7 @@ func TestPagesShowEachState(t *testing.T) {
 		"ramp2": "Commit " + h.ramp[:12] + " on main. First tag: v1.9. Fixed by " + h.fix[:12] + ".",
 		"vent":  "Commit " + h.vent[:12] + " on main. First tag: v1.10. Its title or message was reworded.",
 		"door":  "Commit " + h.door[:12] + " on main. First tag: v1.10. Its diff differs from this mail.",
+		"cover": "Last commit: " + h.door[:12] + " on main. First tag: v1.10.",
 		"cone":  "Commit " + h.cone[:12] + " on main. Reverted by " + h.revert[:12] + ".",
 	} {
 		f.shows(pageOf(id), "outcome", want)
@@ -47,6 +54,7 @@ func TestPagesShowEachState(t *testing.T) {
 	f.shows(pageOf("late"), "state", "Open")
 	f.shows(pageOf("cover"), "state", "Partly applied: 2 of 3", "Applied", "Applied")
 	f.shows("kiln/series/", "state", "Open", "Applied, then reverted", "Partly applied: 2 of 3", "Applied")
+	f.shows("kiln/series/", "went", h.cone[:12]+" · main", h.door[:12]+" · main · v1.10", h.ramp[:12]+" · main · v1.9")
 	f.shows("kiln/", "state", "Open", "Applied, then reverted", "Partly applied: 2 of 3", "Applied", "Superseded")
 	f.shows("kiln/series/open/", "state", "Does not apply to main", "Partly applied: 2 of 3", "Applies to main")
 
@@ -63,6 +71,8 @@ func TestPagesSayWhoseWordItIs(t *testing.T) {
 	f.build()
 	f.shows(pageOf("ramp2"), "outcome", "Applied as "+announcedHash[:12]+", says Tobin.")
 	f.shows(pageOf("door"), "outcome", "Applied as abcdef012345, says Robot. Tree: kiln/next.git (main).")
+	f.shows("kiln/series/", "went", "abcdef012345 · kiln/next.git (main) · says Robot", announcedHash[:12]+" · says Tobin")
+	f.shows(pageOf("cover"), "outcome", "Last commit: abcdef012345, says Robot. Tree: kiln/next.git (main).")
 	if got := linksOf(t, f.read(pageOf("re10")))[announcedHash[:12]]; got != "../ramp2@example.org/" {
 		t.Errorf("an announced hash leads to %q", got)
 	}
@@ -78,11 +88,12 @@ func TestSampleSiteHasAnAppliedSeries(t *testing.T) {
 func TestQueueGroupsOpenSeries(t *testing.T) {
 	var posts []post
 	send := func(name string, hour int, replies ...string) {
-		posts = append(posts, post{id: name, hour: hour, subject: "[PATCH] " + name + ": slow down", body: strings.ReplaceAll(rampPatch("50"), "ramp", name)})
+		diff := strings.NewReplacer("ramp", name, "scaled", name, "Thick pieces", name).Replace(rampPatch("50"))
+		posts = append(posts, post{id: name, hour: hour, subject: "[PATCH] " + name + ".c", body: diff})
 		for _, reply := range replies {
 			from, body, _ := strings.Cut(reply, ": ")
 			last := posts[len(posts)-1]
-			posts = append(posts, post{id: last.id + "r", parent: last.id, from: from, hour: last.hour + 1, subject: "Re: [PATCH] " + name + ": slow down", body: body})
+			posts = append(posts, post{id: last.id + "r", parent: last.id, from: from, hour: last.hour + 1, subject: "Re: [PATCH] " + name + ".c", body: body})
 		}
 	}
 	const recent = 100 * 24
@@ -92,12 +103,12 @@ func TestQueueGroupsOpenSeries(t *testing.T) {
 	send("asked", recent+20, "tobin: Why?")
 	send("liked", recent+30, "tobin: Why?", "tobin: I see.\n\nReviewed-by: Tobin <tobin@example.org>")
 	send("refused", recent+40, "ilse: Reviewed-by: Ilse <ilse@example.org>", "tobin: Nacked-by: Tobin <tobin@example.org>")
-	send("taken", recent+50, "tobin: Applied, thanks!\n\n[1/1] taken: slow down\n      commit: 0123456789ab")
+	send("taken", recent+50, "tobin: Applied, thanks!\n\n[1/1] taken.c\n      commit: 0123456789ab")
 	f := newFixture(t, posts...)
 	f.build()
 	var got []string
 	for node := range parsePage(t, f.read("kiln/series/open/")).Descendants() {
-		if title, isSeries := strings.CutSuffix(node.Data, ": slow down"); isSeries {
+		if title, isSeries := strings.CutSuffix(node.Data, ".c"); isSeries {
 			got = append(got, title)
 		} else if node.Data == "h2" && attribute(node, "id") != "" {
 			got = append(got, "#"+attribute(node, "id"))

@@ -38,7 +38,8 @@ func (p *planner) seriesRows(at route.Page, listed []*series.Series) []view.Seri
 	for i, v := range listed {
 		row := view.SeriesRow{
 			URL: at.LinkTo(p.target(v.Head)), Title: p.patchTitle(v.Namesake), Version: p.versionName(v), Author: p.authorOf(v.Head.Copies[0]),
-			Patches: len(v.Patches), Total: v.Total, Date: view.Minute(v.Head.Date), State: p.seriesState(v), AuthorURL: p.writerOf(at, v.Head).URL,
+			Patches: len(v.Patches), Total: v.Total, Date: view.Minute(v.Head.Date), AuthorURL: p.writerOf(at, v.Head).URL,
+			State: p.seriesState(v), Went: p.destination(v),
 		}
 		for _, patch := range v.Patches {
 			if facts := patch.Message.Copies[0].Patch; facts != nil {

@@ -62,8 +62,37 @@ func (p *planner) threadState(t *archive.Thread) view.State {
 	return p.seriesState(v)
 }
 
-// outcome describes how a patch was applied. It is zero if it was not.
+// lastOutcome says where the last of a series' applied patches went. It is zero if there is none.
+func (p *planner) lastOutcome(v *series.Series) view.Outcome {
+	for _, patch := range slices.Backward(v.Patches) {
+		if p.States.Outcome(patch) != nil {
+			o := p.outcome(patch)
+			return view.Outcome{IsLast: true, Commit: o.Commit, Branch: o.Branch, Tag: o.Tag, Speaker: o.Speaker, Word: o.Word}
+		}
+	}
+	return view.Outcome{}
+}
+
+// destination is [planner.lastOutcome] for a row of an index.
+func (p *planner) destination(v *series.Series) (d view.Destination) {
+	o := p.lastOutcome(v)
+	d.Commit = view.Link{Text: o.Commit.Short(), URL: o.Commit.URL}
+	for _, name := range [...]string{o.Branch, o.Tag} {
+		if name != "" {
+			d.Notes = append(d.Notes, name)
+		}
+	}
+	if o.Speaker != "" {
+		d.Notes = append(d.Notes, p.Words.T("says {1}", o.Speaker))
+	}
+	return d
+}
+
+// outcome describes how a patch, or a cover letter's series, was applied. It is zero if it was not.
 func (p *planner) outcome(patch *series.Patch) (shown view.Outcome) {
+	if patch == patch.Series.Cover {
+		return p.lastOutcome(patch.Series)
+	}
 	o := p.States.Outcome(patch)
 	if o == nil {
 		return shown

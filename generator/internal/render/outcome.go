@@ -9,9 +9,6 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
 
-// shownDigits is how much of a hash a page shows, as in a Fixes line.
-const shownDigits = 12
-
 // outcome returns how a patch was applied, or nothing.
 func (d *draft) outcome(at route.Page, o *view.Outcome) template.HTML {
 	if o.Commit.Hash == "" && o.Speaker == "" {
@@ -30,7 +27,7 @@ func (d *draft) outcome(at route.Page, o *view.Outcome) template.HTML {
 	}
 	part := &view.OutcomePart{
 		Commit: commits(o.Commit), Branch: escape(o.Branch), Tag: escape(o.Tag), Edited: o.Edited, Reworded: o.Reworded,
-		RevertedBy: commits(o.RevertedBy), FixedBy: commits(o.FixedBy...),
+		RevertedBy: commits(o.RevertedBy), FixedBy: commits(o.FixedBy...), IsLast: o.IsLast,
 	}
 	if o.Speaker != "" {
 		part.Speaker = view.PartLink{Text: escape(o.Speaker), URL: escape(at.LinkTo(o.Word))}
@@ -42,7 +39,7 @@ func appendCommit(dst []byte, at route.Page, c *view.Commit) []byte {
 	if c.Hash == "" {
 		return dst
 	}
-	dst = mailtext.AppendCommit(append(dst, "<code>"...), c.Hash[:min(len(c.Hash), shownDigits)], c.URL, linkToPatch(at, c))
+	dst = mailtext.AppendCommit(append(dst, "<code>"...), c.Short(), c.URL, linkToPatch(at, c))
 	return append(dst, "</code>"...)
 }
 

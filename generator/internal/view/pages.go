@@ -144,6 +144,7 @@ type ThreadRow struct {
 // A SeriesRow is a series in an index.
 type SeriesRow struct {
 	State                                   State
+	Went                                    Destination
 	URL, Title, Version, Author, AuthorURL  string
 	Patches, Total, Added, Removed, Reviews int
 	Date                                    string

@@ -10,6 +10,7 @@ type State struct {
 
 // An Outcome is how one patch was applied.
 type Outcome struct {
+	IsLast           bool // it stands for a series, of whose applied patches it is the last
 	Commit           Commit
 	Branch, Tag      string
 	Edited, Reworded bool
@@ -27,8 +28,21 @@ type Commit struct {
 	Patch route.Target // that it was made from
 }
 
+// shownDigits is how much of a hash a page shows, as in a Fixes line.
+const shownDigits = 12
+
+// Short returns the hash as a page shows it.
+func (c *Commit) Short() string { return c.Hash[:min(len(c.Hash), shownDigits)] }
+
+// A Destination is where a series went, for an index. It is zero if none of it was applied.
+type Destination struct {
+	Commit Link     // its last; the URL is outside the site
+	Notes  []string // its branch, its first tag and whose word it is, as far as they are known
+}
+
 // OutcomePart is the data of outcome.html. The commits are links where they can be.
 type OutcomePart struct {
+	IsLast              bool
 	Commit, Branch, Tag HTML
 	Edited, Reworded    bool
 	RevertedBy, FixedBy HTML
