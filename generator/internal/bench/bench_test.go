@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/threadpress/threadpress/generator/internal/testenv"
 )
@@ -31,21 +32,37 @@ func TestUpdateHoldsBackTheLastMessages(t *testing.T) {
 func TestRun(t *testing.T) {
 	testenv.Need(t, "go")
 	testenv.Need(t, "cp")
-	o := options{generate: 40, layout: "compact", dir: t.TempDir(), noMHonArc: true, noPublicInbox: true}
+	parts, err := chooseParts("cp,update,packed,auto,attachments,scale")
+	if err != nil {
+		t.Fatal(err)
+	}
+	o := options{parts: parts, generate: 40, scale: 4, attachment: 1e5, layout: "compact", host: "netlify", dir: t.TempDir()}
 	var report strings.Builder
 	if err := run(t.Context(), o, &report, io.Discard); err != nil {
 		t.Fatal(err)
 	}
+	tables := strings.Split(strings.TrimSpace(report.String()), "\n\n")
 	var names, sizes []string
-	for _, row := range strings.Split(strings.TrimSpace(report.String()), "\n")[4:] {
+	for _, row := range strings.Split(tables[1], "\n")[2:] {
 		cells := strings.Split(row, " | ")
 		names, sizes = append(names, strings.TrimPrefix(cells[0], "| ")), append(sizes, cells[5]+cells[6])
 	}
-	want := []string{"threadpress, cold", "threadpress, no change", "threadpress, 20 new messages", "`cp -r` of the site"}
-	if !slices.Equal(names, want) || len(slices.Compact(sizes)) != 1 {
-		t.Errorf("want four runs that give the same site, got\n%s", report.String())
+	want := []string{
+		"first build", "no change", "`cp -r` of the site", "20 new messages", "first build, `packed`", "first build, `auto` for netlify",
+		"30 attachments of 0.1 MB and one of 1.0 MB in a thread",
+		"first build, 4 invented messages", "first build, 40 invented messages", "no change, 40 invented messages",
+	}
+	if !slices.Equal(names, want) || len(slices.Compact(sizes[:5])) != 2 || strings.Count(tables[2], "\n") != 7 {
+		t.Errorf("want ten runs, of which the first four give the same site, and six ratios; got\n%s", report.String())
 	}
 	if left, _ := os.ReadDir(o.dir); len(left) > 0 {
 		t.Errorf("left %v behind", left)
+	}
+}
+
+func TestRatios(t *testing.T) {
+	slow, quick := result{wall: 50 * time.Second, cpu: 90 * time.Second}, result{wall: 2 * time.Second, cpu: 3 * time.Second}
+	if got := times(slow, quick) + "; " + share(quick, slow); got != "25.0 times | 30.0 times; 1/25 | 1/30" {
+		t.Error(got)
 	}
 }

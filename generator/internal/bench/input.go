@@ -3,9 +3,11 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 
 	"github.com/threadpress/threadpress/generator/internal/synth"
@@ -29,6 +31,36 @@ func generate(path string, seed uint64, n int) error {
 		return err
 	}
 	return errors.Join(synth.Write(f, seed, n), f.Close())
+}
+
+// smallAttachments is how many mails of the thread of attachments have a small one.
+const smallAttachments = 30
+
+// writeAttachments invents a thread whose every mail has a file of random bytes.
+// The one in the middle is ten times as large as the others.
+func writeAttachments(path string, small int64) error {
+	f, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	out, random := bufio.NewWriter(f), rand.NewChaCha8([32]byte{})
+	for i := range smallAttachments + 1 {
+		fmt.Fprintf(out, "From mira@example.org Mon Jan  1 10:%02[1]d:00 2024\nFrom: mira@example.org\nSubject: Invented files\n"+
+			"Date: 1 Jan 2024 10:%02[1]d:00 +0000\nMessage-ID: <%[1]d@example.org>\nReferences: <0@example.org>\n"+
+			"Content-Type: multipart/mixed; boundary=b\n\n--b\n\nFile %[1]d.\n--b\n"+
+			"Content-Type: application/octet-stream; name=file.bin\nContent-Transfer-Encoding: base64\n\n", i)
+		left := small
+		if i == smallAttachments/2 {
+			left *= 10
+		}
+		for line := make([]byte, 57); left > 0; left -= int64(len(line)) {
+			line = line[:min(int64(len(line)), left)]
+			_, _ = random.Read(line) // it cannot fail
+			fmt.Fprintln(out, base64.StdEncoding.EncodeToString(line))
+		}
+		fmt.Fprint(out, "--b--\n\n")
+	}
+	return errors.Join(out.Flush(), f.Close())
 }
 
 // readInput finds the messages of an mbox, which also brings it into the page cache.

@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strings"
 	"time"
 )
 
@@ -55,30 +53,7 @@ func (b *bench) measure(ctx context.Context, name string, cmd *exec.Cmd, out str
 	})
 	if err == nil {
 		b.results = append(b.results, r)
+		b.say(r.row())
 	}
 	return err
-}
-
-// report returns the results as Markdown.
-func (b *bench) report() string {
-	var out strings.Builder
-	cores := runtime.NumCPU()
-	fmt.Fprintf(&out, "%s: %d messages, %s; layout %s; %d cores, %s/%s\n\n",
-		filepath.Base(b.input.path), b.input.messages, megabytes(b.input.size), b.layout, cores, runtime.GOOS, runtime.GOARCH)
-	out.WriteString("| run | wall | CPU | busy | peak memory | output | files | wall ÷ cold | cold ÷ wall |\n")
-	out.WriteString("|---|--:|--:|--:|--:|--:|--:|--:|--:|\n")
-	cold := b.results[0].wall.Seconds()
-	for _, r := range b.results {
-		wall, cpu := r.wall.Seconds(), r.cpu.Seconds()
-		fmt.Fprintf(&out, "| %s | %.2f s | %.2f s | %.0f%% | %s | %s | %d | %.2f | %.2f |\n",
-			r.name, wall, cpu, 100*cpu/wall/float64(cores), megabytes(r.memory), megabytes(r.bytes), r.files, wall/cold, cold/wall)
-	}
-	return out.String()
-}
-
-func megabytes(n int64) string {
-	if n == 0 {
-		return "n/a"
-	}
-	return fmt.Sprintf("%.1f MB", float64(n)/1e6)
 }

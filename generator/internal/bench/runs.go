@@ -9,12 +9,18 @@ import (
 	"path/filepath"
 )
 
+const (
+	firstRun     = "first build"
+	unchangedRun = "no change"
+)
+
 // A bench is one benchmark under way. Its dir is the work folder.
 type bench struct {
 	options
-	input    input
-	progress io.Writer
-	results  []result // the first is the cold build
+	input       input
+	progress    io.Writer
+	results     []result
+	comparisons []comparison
 }
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
@@ -39,6 +45,9 @@ func (b *bench) prepare(ctx context.Context) (err error) {
 			return fmt.Errorf("%w\nRun this in the repository, or give -binary", err)
 		}
 	}
+	if !b.needsMbox() {
+		return nil
+	}
 	if b.generate > 0 {
 		b.mbox = b.path("generated.mbox")
 		b.say("generating " + b.mbox)
@@ -53,55 +62,109 @@ func (b *bench) prepare(ctx context.Context) (err error) {
 	return err
 }
 
-// build returns the command that builds a site, with every feature on.
-func (b *bench) build(ctx context.Context, mbox, site string) *exec.Cmd {
-	return exec.CommandContext(ctx, b.binary, "build", "--quiet", "--layout", b.layout, "--base-url", "https://lists.example.org/",
-		"--output", site, "--cache", site+"-cache", "list="+mbox)
+// build returns the command that builds a site, with every feature on. Later flags win.
+func (b *bench) build(ctx context.Context, mbox, site string, flags ...string) *exec.Cmd {
+	args := []string{"build", "--quiet", "--layout", b.layout, "--base-url", "https://lists.example.org/", "--output", site, "--cache", site + "-cache", "list=" + mbox}
+	return exec.CommandContext(ctx, b.binary, append(args, flags...)...)
 }
 
-func (b *bench) builds(ctx context.Context) error {
-	site := b.path("site")
-	if err := b.measure(ctx, "threadpress, cold", b.build(ctx, b.mbox, site), site); err != nil {
+// buildList is build for the list under test, which may have a repository.
+func (b *bench) buildList(ctx context.Context, mbox, site string, flags ...string) *exec.Cmd {
+	if b.repo != "" {
+		flags = append(flags, "--repo", b.repo)
+	}
+	return b.build(ctx, mbox, site, flags...)
+}
+
+// measureList times a build of the whole list into a folder of the work folder.
+func (b *bench) measureList(ctx context.Context, name, folder string, flags ...string) error {
+	return b.measure(ctx, name, b.buildList(ctx, b.mbox, b.path(folder), flags...), b.path(folder))
+}
+
+func (b *bench) first(ctx context.Context) error {
+	if err := b.measureList(ctx, firstRun, "site"); err != nil {
 		return err
 	}
-	return b.measure(ctx, "threadpress, no change", b.build(ctx, b.mbox, site), site)
+	b.compare("no change, as a share of a first build", share, unchangedRun, firstRun)
+	return b.measureList(ctx, unchangedRun, "site")
+}
+
+func (b *bench) packed(ctx context.Context) error {
+	return b.measureList(ctx, "first build, `packed`", "packed", "--layout", "packed")
+}
+
+func (b *bench) auto(ctx context.Context) error {
+	return b.measureList(ctx, "first build, `auto` for "+b.host, "auto", "--layout", "auto", "--host", b.host)
 }
 
 // update uses a site and a cache of its own, which have never seen the new mail.
 func (b *bench) update(ctx context.Context) error {
-	if b.noUpdate {
-		return nil
-	}
 	mbox, site := b.path("growing.mbox"), b.path("growing")
 	b.say("building a site without the newest messages")
 	if err := b.input.appendTo(mbox, 0, b.input.heldFrom); err != nil {
 		return err
 	}
-	if err := execute(b.build(ctx, mbox, site)); err != nil {
+	if err := execute(b.buildList(ctx, mbox, site)); err != nil {
 		return err
 	}
 	if err := b.input.appendTo(mbox, b.input.heldFrom, b.input.size); err != nil {
 		return err
 	}
-	return b.measure(ctx, fmt.Sprintf("threadpress, %d new messages", b.input.held), b.build(ctx, mbox, site), site)
+	name := fmt.Sprintf("%d new messages", b.input.held)
+	b.compare(name+", as a share of a first build", share, name, firstRun)
+	return b.measure(ctx, name, b.buildList(ctx, mbox, site), site)
 }
 
 func (b *bench) floor(ctx context.Context) error {
-	if b.noFloor || !b.installed("cp") {
+	if !b.installed("cp") {
 		return nil
 	}
+	const name = "`cp -r` of the site"
 	out := b.path("copy")
-	return b.measure(ctx, "`cp -r` of the site", exec.CommandContext(ctx, "cp", "-r", b.path("site"), out), out)
+	b.compare("first build, against `cp -r` of its output", times, firstRun, name)
+	return b.measure(ctx, name, exec.CommandContext(ctx, "cp", "-r", b.path("site"), out), out)
+}
+
+func (b *bench) attachments(ctx context.Context) error {
+	mbox, site := b.path("attachments.mbox"), b.path("attachments")
+	if err := writeAttachments(mbox, b.attachment); err != nil {
+		return err
+	}
+	name := fmt.Sprintf("%d attachments of %s and one of %s in a thread", smallAttachments, megabytes(b.attachment), megabytes(10*b.attachment))
+	b.compare("peak memory, "+name, memory, name, name)
+	return b.measure(ctx, name, b.build(ctx, mbox, site), site)
+}
+
+// growth builds invented mail and ten times as much, and then the larger site again.
+func (b *bench) growth(ctx context.Context) error {
+	var names []string
+	var mbox, site string
+	for _, n := range []int{b.scale, 10 * b.scale} {
+		site = b.path(fmt.Sprint("scale-", n))
+		mbox, names = site+".mbox", append(names, fmt.Sprintf("first build, %d invented messages", n))
+		b.say("generating " + mbox)
+		if err := generate(mbox, b.seed, n); err != nil {
+			return err
+		}
+		if err := b.measure(ctx, names[len(names)-1], b.build(ctx, mbox, site), site); err != nil {
+			return err
+		}
+	}
+	again := fmt.Sprintf("no change, %d invented messages", 10*b.scale)
+	b.compare("a first build of ten times the mail", times, names[1], names[0])
+	b.compare(again+", as a share of a first build", share, again, names[1])
+	return b.measure(ctx, again, b.build(ctx, mbox, site), site)
 }
 
 func (b *bench) mhonarc(ctx context.Context) error {
-	if b.noMHonArc || !b.installed("mhonarc") {
+	if !b.installed("mhonarc") {
 		return nil
 	}
 	out := b.path("mhonarc")
 	if err := os.Mkdir(out, 0o755); err != nil {
 		return err
 	}
+	b.compare("MHonArc, against a first build", times, "MHonArc", firstRun)
 	return b.measure(ctx, "MHonArc", exec.CommandContext(ctx, "mhonarc", "-quiet", "-outdir", out, b.mbox), out)
 }
 
@@ -110,7 +173,7 @@ const importMbox = `my $i = PublicInbox::Config->new->lookup_name("list"); $i->{
 PublicInbox::InboxWritable->new($i)->import_mbox(\*STDIN, "mboxrd")`
 
 func (b *bench) publicInbox(ctx context.Context) error {
-	if b.noPublicInbox || !b.installed("public-inbox-init") {
+	if !b.installed("public-inbox-init") {
 		return nil
 	}
 	out := b.path("public-inbox")
@@ -127,5 +190,7 @@ func (b *bench) publicInbox(ctx context.Context) error {
 	defer mbox.Close()
 	load := exec.CommandContext(ctx, "perl", "-MPublicInbox::Config", "-MPublicInbox::InboxWritable", "-e", importMbox)
 	load.Env, load.Stdin = env, mbox
-	return b.measure(ctx, "public-inbox, import with search", load, out)
+	const name = "public-inbox, import with search"
+	b.compare("public-inbox, against a first build", times, name, firstRun)
+	return b.measure(ctx, name, load, out)
 }
