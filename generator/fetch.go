@@ -75,7 +75,7 @@ func Fetch(ctx context.Context, c Config, o FetchOptions) (result FetchResult, e
 		result.Lists, err = findLists(ctx, o.URLs, options, &warnings)
 		return result, err
 	}
-	lists, err := settings.Config(c).ListsToFetch(o.URLs)
+	lists, err := settings.Config(c).ListsToFetch(o.URLs, fetch.NameOf)
 	var repos []settings.Repo
 	if len(o.URLs) == 0 {
 		repos = settings.Config(c).ReposToFetch()
@@ -115,10 +115,14 @@ func findLists(ctx context.Context, urls []string, options fetch.Options, warnin
 		}
 		all = append(all, found...)
 	}
-	for _, f := range settings.Usable(all) {
+	told := make([]settings.List, len(all))
+	for i, f := range all {
+		told[i] = settings.List{Name: f.Name, Title: f.Title, Description: f.Description, Address: f.Address, OldPipermail: f.OldPipermail, OldHyperKitty: f.OldHyperKitty}
+	}
+	for i, l := range settings.Usable(told) {
 		lists = append(lists, FetchedList{
-			Name: f.Name, URL: f.URL, Title: f.Title, Description: f.Description, Address: f.Address, Charset: f.Charset,
-			OldPipermail: f.OldPipermail, OldHyperKitty: f.OldHyperKitty, Mbox: f.Mbox,
+			Name: l.Name, URL: all[i].URL, Title: l.Title, Description: l.Description, Address: l.Address, Charset: all[i].Charset,
+			OldPipermail: l.OldPipermail, OldHyperKitty: l.OldHyperKitty, Mbox: all[i].Mbox,
 		})
 	}
 	return lists, nil

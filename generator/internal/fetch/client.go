@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-retryablehttp"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 )
 
 // A client makes every HTTP request of a transfer, git's too. It asks only the
@@ -47,7 +49,7 @@ func (c *client) close() { c.retrying.HTTPClient.CloseIdleConnections() }
 // isOwn reports whether u is on the host and port that the owner named. The
 // only change allowed is from HTTP to HTTPS on their usual ports.
 func (c *client) isOwn(u *url.URL) bool {
-	usual := func(u *url.URL) bool { return u.Port() == "" || u.Port() == defaultPorts[u.Scheme] }
+	usual := func(u *url.URL) bool { return u.Port() == "" || u.Port() == fetched.DefaultPort(u.Scheme) }
 	if !strings.EqualFold(u.Hostname(), c.url.Hostname()) {
 		return false
 	}
@@ -116,7 +118,7 @@ func (e statusError) Error() string {
 	case e.retryAfter != "":
 		step = fmt.Sprintf("fetch again later, as it asks with Retry-After %.40q", e.retryAfter)
 	case e.code == http.StatusUnauthorized:
-		step = "give a user and password that it takes, in .netrc or with USER@ in the URL and " + passwordVariable
+		step = "give a user and password that it takes, in .netrc or with USER@ in the URL and " + fetched.PasswordVariable
 	case e.code == http.StatusForbidden:
 		step = "the archive is private or bars robots, so ask its owner"
 	case e.code == http.StatusTooManyRequests, e.code >= 500:

@@ -13,6 +13,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
+	"github.com/threadpress/threadpress/generator/internal/settings"
 )
 
 // Each fault is tried on the request for mail of each kind of archive.
@@ -130,7 +133,7 @@ func TestTheFirstRequestOfAListWaitsToo(t *testing.T) {
 	for _, scheme := range []string{"http", "nntp", "imap"} {
 		ctx, stop := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		defer stop()
-		for _, got := range Update(ctx, List{Dir: t.TempDir(), Given: []string{scheme + "://" + server.Listener.Addr().String() + "/dev"}}, o) {
+		for _, got := range Update(ctx, settings.ListToFetch{Dir: t.TempDir(), Given: []string{scheme + "://" + server.Listener.Addr().String() + "/dev"}}, o) {
 			if !errors.Is(got.Err, context.DeadlineExceeded) {
 				t.Errorf("%s: got the error %v", scheme, got.Err)
 			}
@@ -154,7 +157,7 @@ func TestRetryAfterIsObeyed(t *testing.T) {
 
 func TestAPasswordIsSentOnlyWhenAskedForAndNeverStored(t *testing.T) {
 	s, dir := newSite(t), t.TempDir()
-	t.Setenv(passwordVariable, "sesame")
+	t.Setenv(fetched.PasswordVariable, "sesame")
 	s.handle("/dev.mbox", func(w http.ResponseWriter, r *http.Request) {
 		if user, password, _ := r.BasicAuth(); user != "ada" || password != "sesame" {
 			w.WriteHeader(http.StatusUnauthorized)
@@ -162,14 +165,14 @@ func TestAPasswordIsSentOnlyWhenAskedForAndNeverStored(t *testing.T) {
 		_, _ = w.Write([]byte(mboxOf(1)))
 	})
 	withUser := strings.Replace(s.URL, "//", "//ada@", 1) + "/dev.mbox"
-	mustFail(t, update(t, dir, s.URL+"/dev.mbox", quick()).Err, "401", passwordVariable)
+	mustFail(t, update(t, dir, s.URL+"/dev.mbox", quick()).Err, "401", fetched.PasswordVariable)
 	mustAdd(t, dir, withUser, 1)
 	for name, content := range snapshot(t, dir) {
 		if strings.Contains(content, "sesame") {
 			t.Errorf("%s holds the password", name)
 		}
 	}
-	t.Setenv(passwordVariable, "wrong")
+	t.Setenv(fetched.PasswordVariable, "wrong")
 	mustFail(t, update(t, dir, withUser, quick()).Err, "401")
 }
 

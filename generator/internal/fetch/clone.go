@@ -17,6 +17,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 )
 
 // A clone is a shallow, bare copy of the newest part of an epoch. It lies in the
@@ -114,7 +116,7 @@ func (c clone) command(ctx context.Context, args ...string) *exec.Cmd {
 	}, args...)...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(v), "=")
-		return strings.HasPrefix(name, "GIT_") || strings.HasSuffix(name, "_PROXY") || strings.HasPrefix(name, passwordVariable)
+		return strings.HasPrefix(name, "GIT_") || strings.HasSuffix(name, "_PROXY") || strings.HasPrefix(name, fetched.PasswordVariable)
 	})
 	cmd.Env = append(cmd.Env, "HOME="+c.dir, "XDG_CONFIG_HOME="+c.dir, "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=http", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
 	cmd.WaitDelay = time.Second // git's own children may hold its output open after a kill

@@ -11,11 +11,9 @@ import (
 	"strings"
 
 	"github.com/jdx/go-netrc"
-)
 
-// passwordVariable holds the password of any URL that names a user. With "_" and
-// a list's name after it, it holds that list's.
-const passwordVariable = "THREADPRESS_PASSWORD"
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
+)
 
 var notInVariable = regexp.MustCompile(`[^A-Z0-9]`)
 
@@ -25,8 +23,8 @@ var notInVariable = regexp.MustCompile(`[^A-Z0-9]`)
 func (r *remote) credentials(encrypted bool) (user, password string, err error) {
 	user, _, _ = strings.Cut(r.url.User.Username(), ";") // RFC 5092 puts ;AUTH= after the user
 	if user != "" {
-		own := passwordVariable + "_" + notInVariable.ReplaceAllString(strings.ToUpper(r.listName), "_")
-		password = cmp.Or(os.Getenv(own), os.Getenv(passwordVariable))
+		own := fetched.PasswordVariable + "_" + notInVariable.ReplaceAllString(strings.ToUpper(r.listName), "_")
+		password = cmp.Or(os.Getenv(own), os.Getenv(fetched.PasswordVariable))
 	}
 	if password == "" {
 		if user, password, err = fromNetrc(r.url.Hostname(), user); err != nil {
@@ -37,7 +35,7 @@ func (r *remote) credentials(encrypted bool) (user, password string, err error) 
 	case user == "":
 		return "", "", nil
 	case password == "":
-		return "", "", fmt.Errorf("there is no password for %s; put it in %s, or in .netrc as \"machine %s login %[1]s password ...\"", user, passwordVariable, r.url.Hostname())
+		return "", "", fmt.Errorf("there is no password for %s; put it in %s, or in .netrc as \"machine %s login %[1]s password ...\"", user, fetched.PasswordVariable, r.url.Hostname())
 	case !encrypted && !r.isLoopback():
 		return "", "", fmt.Errorf("the password for %s is sent only over TLS; start the URL with %ss://", user, strings.TrimSuffix(r.url.Scheme, "s"))
 	}

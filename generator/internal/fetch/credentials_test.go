@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 )
 
 func TestCredentials(t *testing.T) {
@@ -26,7 +28,7 @@ func TestCredentials(t *testing.T) {
 	} {
 		t.Setenv("THREADPRESS_PASSWORD", c.shared)
 		t.Setenv("THREADPRESS_PASSWORD_KILN_DEV", c.own)
-		u, err := ParseURL(c.url)
+		u, err := fetched.ParseURL(c.url)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -42,7 +44,7 @@ func TestCredentials(t *testing.T) {
 
 func TestAPasswordInAURLIsRefusedAndNotRepeated(t *testing.T) {
 	for _, url := range []string{"imaps://ada:sesame@example.org/INBOX", "https://ada:sesame%@example.org/", "ada:sesame@example.org", "https://ada:sesame/x@example.org/"} {
-		if _, err := ParseURL(url); err == nil || strings.Contains(err.Error(), "sesame") {
+		if _, err := fetched.ParseURL(url); err == nil || strings.Contains(err.Error(), "sesame") {
 			t.Errorf("%s: got the error %v", url, err)
 		}
 	}

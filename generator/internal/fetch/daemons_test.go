@@ -19,6 +19,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
+	"github.com/threadpress/threadpress/generator/internal/settings"
 	"github.com/threadpress/threadpress/generator/internal/testenv"
 )
 
@@ -251,7 +253,7 @@ func stopAfterOneCommit(t *testing.T, dir, url string) int {
 	o := trusting()
 	o.Progress = func(string, int, int) { stop() }
 	o.LoopbackPause = time.Millisecond
-	got := Update(ctx, List{Name: "kiln-dev", Dir: dir, Given: []string{url}}, o)[0]
+	got := Update(ctx, settings.ListToFetch{Name: "kiln-dev", Dir: dir, Given: []string{url}}, o)[0]
 	if !errors.Is(got.Err, context.Canceled) || got.Added == 0 {
 		t.Fatalf("the run stored %d messages and ended with %v; want it stopped half way", got.Added, got.Err)
 	}
@@ -329,13 +331,13 @@ func TestIMAPFromPublicInbox(t *testing.T) {
 	inbox.change("add", "List-Post: <mailto:dev@lists.example.org>\n"+invented(13))
 	server := "imap://;AUTH=ANONYMOUS@" + plain
 	mustFindGroup(t, server+"/INBOX.kiln.dev", server, server+"/INBOX.kiln.dev", server+"/INBOX.kiln.dev.0")
-	if FetchedAsUser(dir) {
+	if fetched.AsUser(dir) {
 		t.Error("anonymous mail counts as a user's")
 	}
 }
 
 func TestIMAPFromDovecot(t *testing.T) {
-	t.Setenv(passwordVariable, testPassword)
+	t.Setenv(fetched.PasswordVariable, testPassword)
 	server, dir := startDovecot(t), t.TempDir()
 	url := "imap://ada%40example.org@" + server.plain + "/INBOX"
 	const last = imapBatch + 10
@@ -361,7 +363,7 @@ func TestIMAPFromDovecot(t *testing.T) {
 	mustHold(t, dir, append(numbers(1, last), 901, 902)...)
 
 	// With list_id, the mail of other lists is not stored either. Without, it is caught up.
-	list := List{Name: "kiln-dev", Dir: t.TempDir(), Given: []string{"imaps://ada@" + server.secure + "/INBOX"}, ListID: "other.example.org"}
+	list := settings.ListToFetch{Name: "kiln-dev", Dir: t.TempDir(), Given: []string{"imaps://ada@" + server.secure + "/INBOX"}, ListID: "other.example.org"}
 	if got := Update(t.Context(), list, trusting())[0]; got.Err != nil || got.Added != 1 || got.LeftOut != last-7 {
 		t.Errorf("with list_id: %+v", got)
 	}
@@ -375,13 +377,13 @@ func TestIMAPFromDovecot(t *testing.T) {
 	server.deliver(903, listMail(903, 903)...)
 	mustAdd(t, dir, url, 1)
 
-	if found, _, err := Find(t.Context(), url, quick()); err != nil || len(found) != 1 || found[0].URL != url || !FetchedAsUser(dir) {
+	if found, _, err := Find(t.Context(), url, quick()); err != nil || len(found) != 1 || found[0].URL != url || !fetched.AsUser(dir) {
 		t.Errorf("found %v (%v), and want the folder, as a user's", found, err)
 	}
 	_, _, err := Find(t.Context(), strings.TrimSuffix(url, "INBOX"), quick())
 	mustFail(t, err, "names no folder")
 	mustFail(t, update(t, dir, url+"-gone", quick()).Err, `cannot open the folder "INBOX-gone"`)
 	mustFail(t, update(t, dir, "imap://"+server.plain+"/INBOX", quick()).Err, "imaps://USER@HOST/FOLDER")
-	t.Setenv(passwordVariable, "wrong")
+	t.Setenv(fetched.PasswordVariable, "wrong")
 	mustFail(t, update(t, dir, url, quick()).Err, "refused the user ada@example.org", "app password")
 }

@@ -1,8 +1,8 @@
 // Package fetch copies new mail from where a list lives into a folder that is
 // an ordinary source. It is the only package that uses the network.
 //
-// A list's folder holds a record (record.go) and one subfolder of plain mail
-// for each URL. [Update] locks the folder and runs a protocol for each URL.
+// A list's folder holds a record and one subfolder of plain mail for each URL
+// (package fetched). [Update] locks the folder and runs a protocol for each URL.
 // docs/fetching.md is the manual. [Mirror] stands apart: it leaves a project's
 // repository to git, and what follows is not about it.
 //
@@ -20,7 +20,8 @@
 // # Writing a protocol
 //
 // A protocol is one file with a func(context.Context, *transfer) error, and a
-// line for each of its schemes in [protocols]. It does this with the transfer:
+// line for each of its schemes in [protocols] and in the ports of package fetched.
+// It does this with the transfer:
 //
 //  1. t.resume(&state) reads how far the last run came. The state is a struct
 //     with JSON tags. It is a part of the record's format, so document it, and
@@ -44,14 +45,14 @@ package fetch
 import (
 	"context"
 	"crypto/x509"
-	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"time"
 
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 	"github.com/threadpress/threadpress/generator/internal/progress"
+	"github.com/threadpress/threadpress/generator/internal/settings"
 	"github.com/threadpress/threadpress/generator/internal/warning"
 )
 
@@ -63,17 +64,6 @@ var protocols = map[string]protocol{
 	"http": fetchHTTP, "https": fetchHTTP,
 	"nntp": fetchNNTP, "nntps": fetchNNTP,
 	"imap": fetchIMAP, "imaps": fetchIMAP,
-}
-
-// A List says what to fetch into one folder.
-type List struct {
-	Name, Dir string
-	// Configured are the URLs of the list's fetch key. Given are those of the
-	// command line, which the folder remembers. If there are any, only they are
-	// fetched; otherwise the configured and the remembered ones are.
-	Configured, Given []string
-	// ListID is the list's list_id key.
-	ListID string
 }
 
 // Options are what all the lists of a run share.
@@ -126,7 +116,7 @@ type Outcome struct {
 
 // Update brings a list's folder up to date, and returns an outcome for each
 // URL. One that fails does not stop the others.
-func Update(ctx context.Context, l List, o Options) []Outcome {
+func Update(ctx context.Context, l settings.ListToFetch, o Options) []Outcome {
 	f, err := openFolder(l.Dir)
 	if err != nil {
 		return []Outcome{{List: l.Name, Err: err}}
@@ -134,16 +124,16 @@ func Update(ctx context.Context, l List, o Options) []Outcome {
 	defer f.close()
 	addresses := l.Given
 	if len(addresses) == 0 {
-		addresses = slices.Concat(l.Configured, f.record.remembered())
+		addresses = slices.Concat(l.Configured, f.record.Remembered())
 	}
 	var outcomes []Outcome
 	done := map[string]bool{}
 	for _, address := range addresses {
-		u, err := ParseURL(address)
+		u, err := fetched.ParseURL(address)
 		if err != nil {
 			outcomes = append(outcomes, Outcome{List: l.Name, Err: err})
-		} else if !done[identity(u)] && ctx.Err() == nil {
-			done[identity(u)] = true
+		} else if !done[fetched.Identity(u)] && ctx.Err() == nil {
+			done[fetched.Identity(u)] = true
 			outcomes = append(outcomes, run(ctx, f, l, u, o))
 		}
 	}
@@ -151,13 +141,11 @@ func Update(ctx context.Context, l List, o Options) []Outcome {
 }
 
 // run fetches one URL.
-func run(ctx context.Context, f *folder, l List, u *url.URL, o Options) Outcome {
+func run(ctx context.Context, f *folder, l settings.ListToFetch, u *url.URL, o Options) Outcome {
 	t := newTransfer(f, l, u, o)
 	err := f.begin()
-	if fetch := protocols[u.Scheme]; fetch == nil {
-		err = fmt.Errorf("this release cannot fetch over %s", u.Scheme)
-	} else if err == nil {
-		err = fetch(ctx, t)
+	if err == nil {
+		err = protocols[u.Scheme](ctx, t)
 	}
 	if ctx.Err() != nil && err != nil {
 		err = ctx.Err()
@@ -166,24 +154,4 @@ func run(ctx context.Context, f *folder, l List, u *url.URL, o Options) Outcome 
 		t.stored.Err = fmt.Errorf("%s: %w", u, err)
 	}
 	return t.stored
-}
-
-// defaultPorts has every scheme that a URL may have.
-var defaultPorts = map[string]string{"http": "80", "https": "443", "nntp": "119", "nntps": "563", "imap": "143", "imaps": "993"}
-
-// ParseURL checks the address of a list. Its errors never repeat the address
-// unless that is known to hold no password.
-func ParseURL(address string) (*url.URL, error) {
-	u, err := url.Parse(address)
-	if err != nil {
-		return nil, errors.New("a URL to fetch is malformed; write it like https://lists.example.org/pipermail/dev/, with no password")
-	}
-	if _, has := u.User.Password(); has {
-		return nil, fmt.Errorf("the URL for %s holds a password, which would be stored; take it out, and put it in %s or in .netrc", u.Host, passwordVariable)
-	}
-	if defaultPorts[u.Scheme] == "" || u.Hostname() == "" {
-		return nil, fmt.Errorf("a URL to fetch must have a host and one of the schemes %v, like https://lists.example.org/pipermail/dev/", slices.Sorted(maps.Keys(defaultPorts)))
-	}
-	u.Fragment, u.RawFragment = "", ""
-	return u, nil
 }

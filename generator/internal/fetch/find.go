@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 	"github.com/threadpress/threadpress/generator/internal/warning"
 )
 
@@ -44,7 +45,7 @@ func Find(ctx context.Context, address string, o Options) ([]Found, warning.Set,
 	if !strings.Contains(address, "://") {
 		return findOnDisk(address)
 	}
-	u, err := ParseURL(address)
+	u, err := fetched.ParseURL(address)
 	if err != nil {
 		return nil, warning.Set{}, err
 	}

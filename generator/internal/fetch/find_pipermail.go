@@ -15,6 +15,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 	"github.com/threadpress/threadpress/generator/internal/message/charset"
 	"github.com/threadpress/threadpress/generator/internal/pipermail"
 )
@@ -107,7 +108,7 @@ func (c pipermailClues) describe(f *Found) (name string) {
 	if c.index.data != nil {
 		title, links := c.index.parse()
 		for _, l := range links {
-			if m := listInfoPage.FindStringSubmatch(l.url.Path); m != nil && name == "" && isPlainName(m[2]) {
+			if m := listInfoPage.FindStringSubmatch(l.url.Path); m != nil && name == "" && fetched.IsPlainName(m[2]) {
 				name = m[2]
 			}
 		}
@@ -117,7 +118,7 @@ func (c pipermailClues) describe(f *Found) (name string) {
 		} else {
 			f.Title = regexp.MustCompile(`(?i)\b` + quoteName(cmp.Or(name, f.Name)) + `\b`).FindString(title)
 		}
-		if name == "" && isPlainName(f.Title) {
+		if name == "" && fetched.IsPlainName(f.Title) {
 			name = strings.ToLower(f.Title)
 		}
 	}

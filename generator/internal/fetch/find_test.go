@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 )
 
 func mustFind(t *testing.T, url string, want ...Found) (warnings string) {
@@ -100,8 +102,9 @@ func TestNameOf(t *testing.T) {
 		"https://example.org/pipermail/dev/index.html", "https://example.org/pipermail/dev/2024q1/000001.html", "https://example.org/mailman/listinfo/dev",
 		"https://example.org/dev/1@example.org/", "https://example.org/inbox/dev/1@example.org/T/#u", "https://example.org/dev/git/0.git",
 		"https://example.org/archives/list/dev@example.org/", "https://example.org/list/dev@example.org", "imaps://ada@example.org/lists/dev",
+		"https://example.org/list/dev@example.org/2024/1/", "https://example.org/list.html?dev@example.org:24",
 	} {
-		u, err := ParseURL(address)
+		u, err := fetched.ParseURL(address)
 		noError(t, err)
 		if got := NameOf(u); got != "dev" {
 			t.Errorf("the list at %s is called %q", address, got)

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/threadpress/threadpress/generator/internal/settings"
 	"github.com/threadpress/threadpress/generator/internal/source"
 )
 
@@ -30,7 +31,7 @@ func invented(n int) string {
 // update fetches one URL into dir.
 func update(t *testing.T, dir, url string, o Options) Outcome {
 	t.Helper()
-	outcomes := Update(t.Context(), List{Name: "kiln-dev", Dir: dir, Given: []string{url}}, o)
+	outcomes := Update(t.Context(), settings.ListToFetch{Name: "kiln-dev", Dir: dir, Given: []string{url}}, o)
 	if len(outcomes) != 1 {
 		t.Fatalf("got %d outcomes for one URL", len(outcomes))
 	}

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 )
 
 // The work folder lies in the list's, so that files can be renamed from one to
@@ -30,12 +32,12 @@ const (
 type folder struct {
 	dir    string
 	lock   *flock.Flock
-	record record
+	record fetched.Record
 }
 
 func openFolder(dir string) (*folder, error) {
 	// A newer release's folder is refused before anything in it is touched.
-	if _, err := readRecord(dir); err != nil {
+	if _, err := fetched.ReadRecord(dir); err != nil {
 		return nil, err
 	}
 	f := &folder{dir: dir}
@@ -54,7 +56,7 @@ func openFolder(dir string) (*folder, error) {
 		return nil, fmt.Errorf("another fetch is writing to %s; wait for it to end", dir)
 	}
 	if err = diskError(cmp.Or(os.WriteFile(f.work(".gitignore"), []byte("*\n"), 0o666), f.finishCommit())); err == nil {
-		f.record, err = readRecord(dir)
+		f.record, err = fetched.ReadRecord(dir)
 	}
 	if err != nil {
 		_ = f.lock.Unlock()
@@ -119,12 +121,12 @@ func (f *folder) stage(name string, data []byte) error {
 }
 
 // commit stores the staged files and r.
-func (f *folder) commit(r record) error {
-	text, err := r.encode()
+func (f *folder) commit(r fetched.Record) error {
+	text, err := r.Encode()
 	if err != nil {
 		return err
 	}
-	if err := f.stage(recordName, text); err != nil {
+	if err := f.stage(fetched.RecordName, text); err != nil {
 		return err
 	}
 	if err := os.Rename(f.work(stagedName), f.work(committedName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -139,7 +141,7 @@ func (f *folder) finishCommit() error {
 	committed := f.work(committedName)
 	var names []string
 	err := fs.WalkDir(os.DirFS(committed), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && name != recordName {
+		if err == nil && !entry.IsDir() && name != fetched.RecordName {
 			names = append(names, name)
 		}
 		return err
@@ -149,7 +151,7 @@ func (f *folder) finishCommit() error {
 	} else if err != nil {
 		return err
 	}
-	for _, name := range append(names, recordName) {
+	for _, name := range append(names, fetched.RecordName) {
 		from, to := filepath.Join(committed, name), filepath.Join(f.dir, name)
 		info, err := os.Stat(from)
 		if err == nil && info.Size() == 0 {

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
+	"github.com/threadpress/threadpress/generator/internal/settings"
 )
 
 const sampleURL = "https://lists.example.org/kiln-dev.mbox"
@@ -23,11 +26,11 @@ func startTransfer(t *testing.T, dir string, o Options, numbers ...int) *transfe
 		t.Fatal(err)
 	}
 	t.Cleanup(f.close)
-	u, _ := ParseURL(sampleURL)
+	u, _ := fetched.ParseURL(sampleURL)
 	if err := f.begin(); err != nil {
 		t.Fatal(err)
 	}
-	tr := newTransfer(f, List{Name: "kiln-dev", Dir: dir}, u, o)
+	tr := newTransfer(f, settings.ListToFetch{Name: "kiln-dev", Dir: dir}, u, o)
 	for _, n := range numbers {
 		if err := tr.add([]byte(strings.ReplaceAll(invented(n), "\n", "\r\n")), time.Time{}); err != nil {
 			t.Fatal(err)
@@ -59,10 +62,10 @@ func TestFormat1IsRead(t *testing.T) {
 	if err := tr.resume(&state); err != nil || state.Kind != "mbox" {
 		t.Errorf("got the state %+v and the error %v", state, err)
 	}
-	if got := tr.folder.record.remembered(); !slices.Contains(got, sampleURL) {
+	if got := tr.folder.record.Remembered(); !slices.Contains(got, sampleURL) {
 		t.Errorf("the folder remembers %q", got)
 	}
-	if got := Deleted(dir); !slices.Equal(got, []uint64{0x0123456789ab}) {
+	if got := fetched.Deleted(dir); !slices.Equal(got, []uint64{0x0123456789ab}) {
 		t.Errorf("the deletions are %x", got)
 	}
 	mustCommit(t, tr)
@@ -73,7 +76,7 @@ func TestFormat1IsRead(t *testing.T) {
 
 // testdata/format1 is never edited, but to add a kind of state.
 func TestNoStateOfFormat1IsForgotten(t *testing.T) {
-	r, err := readRecord("testdata/format1")
+	r, err := fetched.ReadRecord("testdata/format1")
 	noError(t, err)
 	for i, state := range []any{new(mboxState), new(pipermailState), new(hyperKittyState), new(ponyMailState), new(inboxState)} {
 		var stored bytes.Buffer
@@ -92,11 +95,11 @@ func TestUnreadableRecordsAreRefused(t *testing.T) {
 		`{"format": 1, "origins": [{"folder": "../out"}]}`: "not a plain name",
 	} {
 		dir := t.TempDir()
-		if err := os.WriteFile(filepath.Join(dir, recordName), []byte(text), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, fetched.RecordName), []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		mustFail(t, update(t, dir, sampleURL, quick()).Err, recordName, want)
-		if got := snapshot(t, dir); len(got) != 1 || got[recordName] != text {
+		mustFail(t, update(t, dir, sampleURL, quick()).Err, fetched.RecordName, want)
+		if got := snapshot(t, dir); len(got) != 1 || got[fetched.RecordName] != text {
 			t.Errorf("the folder was changed: %q", got)
 		}
 	}

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
-	"strings"
 	"time"
 
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
 	"github.com/emersion/go-sasl"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 )
 
 // An imapClient is a connection that is signed in. It has only methods that
@@ -76,10 +76,6 @@ func (c *imapClient) close() {
 	_ = c.client.Close()
 }
 
-func isAnonymous(u *url.URL) bool {
-	return strings.HasSuffix(strings.ToUpper(u.User.Username()), ";AUTH="+sasl.Anonymous)
-}
-
 // signIn follows RFC 5092, section 3.2: a URL with no user is anonymous, unless
 // .netrc has one for its host.
 func (c *imapClient) signIn(encrypted bool) error {
@@ -90,7 +86,7 @@ func (c *imapClient) signIn(encrypted bool) error {
 	c.public = offered.Has(imap.AuthCap(sasl.Anonymous))
 	var user, password string
 	var err error
-	if !isAnonymous(c.remote.url) {
+	if !fetched.IsAnonymous(c.remote.url) {
 		if user, password, err = c.remote.credentials(encrypted); err != nil {
 			return err
 		}
@@ -99,7 +95,7 @@ func (c *imapClient) signIn(encrypted bool) error {
 	case c.anonymous && c.public:
 		err = c.client.Authenticate(sasl.NewAnonymousClient("threadpress"))
 	case c.anonymous:
-		return fmt.Errorf("the server lets nobody in without a password; write the URL as imaps://USER@HOST/FOLDER, and put the password in %s or in .netrc", passwordVariable)
+		return fmt.Errorf("the server lets nobody in without a password; write the URL as imaps://USER@HOST/FOLDER, and put the password in %s or in .netrc", fetched.PasswordVariable)
 	case offered.Has(imap.AuthCap(sasl.Plain)):
 		err = c.client.Authenticate(sasl.NewPlainClient("", user, password))
 	case offered.Has(imap.CapLoginDisabled):
@@ -112,7 +108,7 @@ func (c *imapClient) signIn(encrypted bool) error {
 	}
 	// The server's words are not repeated, since they could hold the password.
 	if _, refused := errors.AsType[*imap.Error](err); refused {
-		return fmt.Errorf("the server refused the user %s; check the password in %s or in .netrc. Some providers, such as Gmail, want an app password", user, passwordVariable)
+		return fmt.Errorf("the server refused the user %s; check the password in %s or in .netrc. Some providers, such as Gmail, want an app password", user, fetched.PasswordVariable)
 	}
 	return errors.New("the connection failed while signing in; fetch again later")
 }

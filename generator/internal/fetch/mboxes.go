@@ -39,10 +39,10 @@ type mboxes struct {
 	// identify, if set, takes the place of digestOf in telling which messages are the same.
 	identify func(message []byte) digest
 
-	held   map[digest]int // the number of each message's file; nil until it is needed
-	last   int            // the number of the file that grows
-	tail   []byte         // its content
-	unsent bool           // tail has mail that is not staged
+	held     map[digest]int // the number of each message's file; nil until it is needed
+	last     int            // the number of the file that grows
+	tail     []byte         // its content
+	unstaged bool           // tail has mail that is not staged
 }
 
 func (m *mboxes) name(number int) string {
@@ -110,7 +110,7 @@ func (m *mboxes) add(message []byte, arrival time.Time) (bool, error) {
 		}
 		m.last, m.tail = m.last+1, m.tail[:0]
 	}
-	m.tail, m.unsent, m.held[d] = mbox.Append(m.tail, message, arrival), true, m.last
+	m.tail, m.unstaged, m.held[d] = mbox.Append(m.tail, message, arrival), true, m.last
 	return true, nil
 }
 
@@ -150,9 +150,9 @@ func (m *mboxes) remove(unwanted func(digest) bool) (removed [][]byte, err error
 
 // stage hands the file that grows to the folder.
 func (m *mboxes) stage() error {
-	if !m.unsent {
+	if !m.unstaged {
 		return nil
 	}
-	m.unsent = false
+	m.unstaged = false
 	return m.folder.stage(m.name(m.last), m.tail)
 }

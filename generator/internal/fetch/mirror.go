@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 )
 
 // A mirror is a bare clone of a project's repository, with its branches and tags.
@@ -112,7 +114,7 @@ func (m mirror) git(ctx context.Context, args ...string) (string, error) {
 	}, args...)...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
 		name, _, _ := strings.Cut(v, "=")
-		return slices.Contains(placeVariables, name) || strings.HasPrefix(name, passwordVariable)
+		return slices.Contains(placeVariables, name) || strings.HasPrefix(name, fetched.PasswordVariable)
 	})
 	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
 	cmd.WaitDelay = time.Second // git's own children may hold its output open after a kill

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 )
 
 // The reply codes of RFC 3977, appendix C, RFC 4642 and RFC 4643.
@@ -127,7 +129,7 @@ func (c *nntpClient) authenticate() error {
 	case err != nil:
 		return errors.Join(err, c.tlsFailure)
 	case user == "":
-		return fmt.Errorf("the server wants a user and password; write the URL as nntps://USER@HOST/GROUP, and put the password in %s or in .netrc", passwordVariable)
+		return fmt.Errorf("the server wants a user and password; write the URL as nntps://USER@HOST/GROUP, and put the password in %s or in .netrc", fetched.PasswordVariable)
 	case strings.ContainsAny(user+password, "\r\n"):
 		return errors.New("the user or the password holds a line break; take it out")
 	}
@@ -139,7 +141,7 @@ func (c *nntpClient) authenticate() error {
 	if err != nil {
 		return errors.New("the connection failed while signing in; fetch again later")
 	} else if reply.code != nntpAuthenticated {
-		return fmt.Errorf("the server refused the user %s with the code %d; check the password in %s or in .netrc", user, reply.code, passwordVariable)
+		return fmt.Errorf("the server refused the user %s with the code %d; check the password in %s or in .netrc", user, reply.code, fetched.PasswordVariable)
 	}
 	return nil
 }

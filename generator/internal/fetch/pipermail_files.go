@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 	"github.com/threadpress/threadpress/generator/internal/pipermail"
 )
 
@@ -98,7 +99,7 @@ func (w web) pagesOf(ctx context.Context, dir *url.URL, name string) (pages []st
 		}
 		files := p.files()
 		for _, file := range slices.Sorted(maps.Keys(files)) {
-			if pipermail.IsPage(file) && isPlainName(file) && len(file) < 20 {
+			if pipermail.IsPage(file) && fetched.IsPlainName(file) && len(file) < 20 {
 				pages = append(pages, name+"/"+file)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/threadpress/threadpress/generator/internal/settings"
 	"github.com/threadpress/threadpress/generator/internal/source"
 )
 
@@ -124,7 +125,7 @@ func TestPipermailGoesOnWhereItStopped(t *testing.T) {
 	o.MessageBytes = 4000 // the volume takes several files
 	ctx, stop := context.WithCancel(t.Context())
 	s.handle("/dev/2024q1/000001.html", func(http.ResponseWriter, *http.Request) { stop() })
-	if got := Update(ctx, List{Dir: dir, Given: []string{s.URL + "/dev/"}}, o)[0]; !errors.Is(got.Err, context.Canceled) || got.Added != filesInCommit+2 {
+	if got := Update(ctx, settings.ListToFetch{Dir: dir, Given: []string{s.URL + "/dev/"}}, o)[0]; !errors.Is(got.Err, context.Canceled) || got.Added != filesInCommit+2 {
 		t.Fatalf("got %+v", got)
 	}
 	s.handle("/dev/2024q1/000001.html", nil)

@@ -18,6 +18,9 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
+	"github.com/threadpress/threadpress/generator/internal/settings"
 )
 
 // A webInbox is a real public-inbox-httpd, behind a proxy that counts requests and can fail.
@@ -116,11 +119,11 @@ func TestPublicInboxFollowsEpochsDeletionsAndPurges(t *testing.T) {
 	mustDelete(t, dir, i.url, 1, 1)
 	want := append([]int{1}, numbers(5, 22)...)
 	mustHold(t, dir, want...)
-	if got := Deleted(dir); len(got) != 3 {
+	if got := fetched.Deleted(dir); len(got) != 3 {
 		t.Errorf("the record has the deletions %x", got)
 	}
 	for name, content := range snapshot(t, dir) {
-		if strings.Contains(content, "number 3.") || name != recordName && !strings.HasSuffix(name, ".mbox") {
+		if strings.Contains(content, "number 3.") || name != fetched.RecordName && !strings.HasSuffix(name, ".mbox") {
 			t.Errorf("%s is in the folder, or holds purged mail", name)
 		}
 	}
@@ -199,7 +202,7 @@ func TestPublicInboxGoesOnWhereItStopped(t *testing.T) {
 				stop()
 			}
 		}
-		got := Update(ctx, List{Dir: dir, Given: []string{i.url}}, o)[0]
+		got := Update(ctx, settings.ListToFetch{Dir: dir, Given: []string{i.url}}, o)[0]
 		if !errors.Is(got.Err, context.Canceled) {
 			t.Fatalf("the run ended with %v", got.Err)
 		}

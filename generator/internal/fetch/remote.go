@@ -13,6 +13,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 )
 
 // A remote is the server that the owner named.
@@ -51,7 +53,7 @@ func (r *remote) dial(ctx context.Context) (net.Conn, error) {
 		return nil, err
 	}
 	dialer := net.Dialer{Timeout: r.Stall}
-	address := net.JoinHostPort(r.url.Hostname(), cmp.Or(r.url.Port(), defaultPorts[r.url.Scheme]))
+	address := net.JoinHostPort(r.url.Hostname(), cmp.Or(r.url.Port(), fetched.DefaultPort(r.url.Scheme)))
 	plain, err := dialer.DialContext(ctx, "tcp", cmp.Or(r.dialInstead, address))
 	if err != nil {
 		return nil, networkError(err)
@@ -99,4 +101,14 @@ func networkError(err error) error {
 		return errCutShort
 	}
 	return fmt.Errorf("%w; check the address, or fetch again later", err)
+}
+
+// sleep waits, unless ctx ends first.
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
 }

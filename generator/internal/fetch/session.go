@@ -8,8 +8,6 @@ import (
 	"os"
 	"sync"
 	"time"
-
-	"github.com/threadpress/threadpress/generator/internal/message/header"
 )
 
 // statusBytes bounds a reply that holds neither mail nor a listing.
@@ -78,27 +76,4 @@ func (s *session) explain(err error, protocol string) error {
 		return networkError(err)
 	}
 	return fmt.Errorf("the reply is not %s: %.200q; check the URL's scheme and port", protocol, err)
-}
-
-// errNotMail is for a reply that stands where a message should.
-var errNotMail = errors.New("the server sent something else in place of a message; fetch again later, or tell the server's owner")
-
-// hasMailHeader reports whether raw starts with a header that has a field of mail.
-func hasMailHeader(raw []byte) bool {
-	s := header.Scan(header.Normalize(raw))
-	for f, ok := s.Next(); ok; f, ok = s.Next() {
-		if f.Kind() != header.Other && f.Kind() != header.ContentType {
-			return true
-		}
-	}
-	return false
-}
-
-// fits reports whether a message that the server lists with this size can be
-// stored, and warns if not. One such message must not hold up all that follow.
-func (t *transfer) fits(size int64, name string) bool {
-	if size > t.MessageBytes {
-		t.warn("a message is too large to fetch, and was passed over", t.url.String(), name, tooLarge(t.MessageBytes).Error())
-	}
-	return size <= t.MessageBytes
 }

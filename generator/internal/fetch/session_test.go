@@ -18,6 +18,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 )
 
 const testPassword = "glaze-and-grog"
@@ -53,7 +55,7 @@ func mustChangeNothing(t *testing.T, dir, url string) {
 }
 
 func recordedIMAPState(t *testing.T, dir string) (state imapState) {
-	r, err := readRecord(dir)
+	r, err := fetched.ReadRecord(dir)
 	noError(t, err)
 	noError(t, json.Unmarshal(r.Origins[0].State, &state))
 	return state
@@ -348,7 +350,7 @@ func TestNNTPGroupNumberedAnew(t *testing.T) {
 }
 
 func TestNNTPAndIMAPSendPasswordsOnlyOverTLS(t *testing.T) {
-	t.Setenv(passwordVariable, testPassword)
+	t.Setenv(fetched.PasswordVariable, testPassword)
 	for _, scheme := range []string{"nntp", "imap"} {
 		for _, test := range []struct {
 			offersTLS   bool

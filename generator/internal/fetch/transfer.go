@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,27 +11,30 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 	"github.com/threadpress/threadpress/generator/internal/mbox"
+	"github.com/threadpress/threadpress/generator/internal/message/header"
+	"github.com/threadpress/threadpress/generator/internal/settings"
 )
 
 // A transfer is one run of a protocol on one URL. It is for one goroutine at a time.
 type transfer struct {
 	remote
-	list List
+	list settings.ListToFetch
 	// leftOut counts the messages that are not the list's.
 	leftOut int
 
 	folder         *folder
-	origin         origin
+	origin         fetched.Origin
 	mail           mboxes
 	added, deleted int
 	stored         Outcome // as of the last commit
 }
 
-func newTransfer(f *folder, l List, u *url.URL, o Options) *transfer {
+func newTransfer(f *folder, l settings.ListToFetch, u *url.URL, o Options) *transfer {
 	t := &transfer{
 		remote: remote{url: u, listName: l.Name, Options: o},
-		list:   l, folder: f, origin: f.record.originOf(u),
+		list:   l, folder: f, origin: f.record.OriginOf(u),
 		stored: Outcome{List: l.Name, URL: u.String()},
 	}
 	t.origin.Remembered = t.origin.Remembered || len(l.Given) > 0
@@ -46,7 +48,7 @@ func (t *transfer) resume(state any) error {
 		return nil
 	}
 	if err := json.Unmarshal(t.origin.State, state); err != nil {
-		return fmt.Errorf("its state in %s/%s is damaged: %v; restore that file, or delete it and fetch again, which keeps the mail", t.folder.dir, recordName, err)
+		return fmt.Errorf("its state in %s/%s is damaged: %v; restore that file, or delete it and fetch again, which keeps the mail", t.folder.dir, fetched.RecordName, err)
 	}
 	return nil
 }
@@ -73,7 +75,7 @@ func (t *transfer) commit(state any) (err error) {
 	if err := t.mail.stage(); err != nil {
 		return err
 	}
-	if err := t.folder.commit(t.folder.record.with(t.origin)); err != nil {
+	if err := t.folder.commit(t.folder.record.With(t.origin)); err != nil {
 		return err
 	}
 	t.stored.Added, t.stored.Deleted, t.stored.LeftOut = t.added, t.deleted, t.leftOut
@@ -116,12 +118,25 @@ func tooLarge(limit int64) error {
 	return fmt.Errorf("%w: it passes the limit of %s; check the address, or get that mail by other means and add it as a source", errTooLarge, humanize.IBytes(uint64(limit)))
 }
 
-// sleep waits, unless ctx ends first.
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
+// fits reports whether a message that the server lists with this size can be
+// stored, and warns if not. One such message must not hold up all that follow.
+func (t *transfer) fits(size int64, name string) bool {
+	if size > t.MessageBytes {
+		t.warn("a message is too large to fetch, and was passed over", t.url.String(), name, tooLarge(t.MessageBytes).Error())
 	}
+	return size <= t.MessageBytes
+}
+
+// errNotMail is for a reply that stands where a message should.
+var errNotMail = errors.New("the server sent something else in place of a message; fetch again later, or tell the server's owner")
+
+// hasMailHeader reports whether raw starts with a header that has a field of mail.
+func hasMailHeader(raw []byte) bool {
+	s := header.Scan(header.Normalize(raw))
+	for f, ok := s.Next(); ok; f, ok = s.Next() {
+		if f.Kind() != header.Other && f.Kind() != header.ContentType {
+			return true
+		}
+	}
+	return false
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/threadpress/threadpress/generator/internal/fetch/fetched"
 	"github.com/threadpress/threadpress/generator/internal/message/header"
 )
 
@@ -119,13 +120,11 @@ func cleanListID(key, s string) (string, error) {
 	return id, nil
 }
 
-var fetchSchemes = []string{"https", "http", "nntps", "nntp", "imaps", "imap"}
-
 // cleanFetchURL never repeats a URL that might hold a password.
 func cleanFetchURL(key, s string) (string, error) {
 	s = strings.TrimSpace(s)
 	u, err := url.Parse(s)
-	if err != nil || !slices.Contains(fetchSchemes, u.Scheme) || u.Hostname() == "" {
+	if err != nil || fetched.DefaultPort(u.Scheme) == "" || u.Hostname() == "" {
 		entry := fmt.Sprintf("%q", s)
 		if strings.Contains(s, "@") {
 			entry = "an entry"

@@ -165,8 +165,8 @@ func (c Config) listsFromContent() ([]List, []string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	fetched := c.fetchedNames()
-	if len(lists) == 0 && len(fetched) == 0 && !slices.ContainsFunc(c.declaredLists(), c.isFetched) {
+	fetchedNames := c.fetchedNames()
+	if len(lists) == 0 && len(fetchedNames) == 0 && !slices.ContainsFunc(c.declaredLists(), c.isFetched) {
 		if c.ContentDir == "" {
 			return nil, nil, badSetting("sources", "no mail to read; name an mbox or a folder of mail")
 		}
@@ -181,7 +181,7 @@ func (c Config) listsFromContent() ([]List, []string, error) {
 	}
 	unused, bare := applyTables(lists, c.declaredLists())
 	for _, name := range unused {
-		if table := c.declaredLists()[indexOfList(c.declaredLists(), name)]; c.isFetched(table) || name == "" && len(fetched) == 1 && len(lists) == 0 {
+		if table := c.declaredLists()[indexOfList(c.declaredLists(), name)]; c.isFetched(table) || name == "" && len(fetchedNames) == 1 && len(lists) == 0 {
 			continue
 		}
 		warnings = append(warnings, fmt.Sprintf("no mail in %s is named %q; give that [[list]] its sources, or take it out", c.ContentDir, name))

@@ -2,11 +2,11 @@ package settings
 
 import (
 	"fmt"
-	"slices"
+	"net/url"
+	"path"
+	"reflect"
 	"strings"
 	"testing"
-
-	"github.com/threadpress/threadpress/generator/internal/fetch"
 )
 
 func TestListsToFetch(t *testing.T) {
@@ -22,15 +22,13 @@ func TestListsToFetch(t *testing.T) {
 		"":                           "kiln[] old[]",
 		"http://example.org/dev":     "kiln[http://example.org/dev]",
 		"https://example.org/users/": "old[https://example.org/users/]",
-		"https://example.org/all.mbox.gz?year=2024":          "all-list[https://example.org/all.mbox.gz?year=2024]",
-		"a=nntp://example.org/b a=https://example.org/?b=c":  "a[nntp://example.org/b https://example.org/?b=c]",
-		"https://example.org/list/dev@example.org/2024/1/":   "dev[",
-		"https://example.org/list.html?board@example.org:24": "board[",
-		"https://example.net/kiln/":                          "fetched from another address",
-		"Kiln=https://example.net/kiln/":                     "differ only in case",
-		"example.org/dev":                                    "must have a host",
+		"https://example.org/all.mbox.gz?year=2024":         "all-list[https://example.org/all.mbox.gz?year=2024]",
+		"a=nntp://example.org/b a=https://example.org/?b=c": "a[nntp://example.org/b https://example.org/?b=c]",
+		"https://example.net/kiln/":                         "fetched from another address",
+		"Kiln=https://example.net/kiln/":                    "differ only in case",
+		"example.org/dev":                                   "must have a host",
 	} {
-		lists, err := c.ListsToFetch(strings.Fields(arguments))
+		lists, err := c.ListsToFetch(strings.Fields(arguments), func(u *url.URL) string { return path.Base(u.Path) })
 		var got []string
 		for _, l := range lists {
 			got = append(got, fmt.Sprintf("%s%v", l.Name, l.Given))
@@ -42,13 +40,13 @@ func TestListsToFetch(t *testing.T) {
 }
 
 func TestWhatAServerSaysBecomesValidSettings(t *testing.T) {
-	got := Usable([]fetch.Found{
+	got := Usable([]List{
 		{Name: "dev", Title: "Dev\x1b", Address: "dev@example.org", OldPipermail: "pipermail/dev"},
 		{Name: "Dev", Address: "Dev <dev@example.org>", OldPipermail: "../dev"},
 		{Name: "../all.mbox"},
 	})
-	want := []fetch.Found{{Name: "dev", Title: "Dev", Address: "dev@example.org", OldPipermail: "pipermail/dev"}, {Name: "Dev-2"}, {Name: "all-list"}}
-	if !slices.Equal(got, want) {
+	want := []List{{Name: "dev", Title: "Dev", Address: "dev@example.org", OldPipermail: "pipermail/dev"}, {Name: "Dev-2"}, {Name: "all-list"}}
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }
