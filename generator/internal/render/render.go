@@ -56,11 +56,6 @@ func (r *Renderer) newDraft() *draft {
 // discard ends the life of the draft, and of all HTML that it has returned.
 func (d *draft) discard() { spareDrafts.Put(d) }
 
-func (d *draft) Write(data []byte) (int, error) {
-	d.html = append(d.html, data...)
-	return len(data), nil
-}
-
 // since returns what was added after start. It is not copied: pages are most of a site's bytes.
 func (d *draft) since(start int) template.HTML {
 	added := d.html[start:]
@@ -74,7 +69,7 @@ func lasting(html template.HTML) template.HTML { return template.HTML(strings.Cl
 func (d *draft) execute(name string, data any) template.HTML {
 	start := len(d.html)
 	if d.err == nil {
-		d.err = d.theme.execute(d, name, data)
+		d.html, d.err = d.theme.execute(d.html, name, data)
 	}
 	return d.since(start)
 }

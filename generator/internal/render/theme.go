@@ -1,10 +1,10 @@
 package render
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"html/template"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -15,6 +15,7 @@ import (
 	texttemplate "text/template"
 
 	"github.com/threadpress/threadpress/generator/internal/language"
+	"github.com/threadpress/threadpress/generator/internal/render/compiled"
 	"github.com/threadpress/threadpress/generator/internal/textfile"
 	"github.com/threadpress/threadpress/static"
 	"github.com/threadpress/threadpress/templates"
@@ -35,9 +36,16 @@ func takesEscapedData(name string) bool {
 	return err == nil && path.Dir(name) == "parts"
 }
 
-// An executor is a parsed template.
-type executor interface {
-	Execute(w io.Writer, data any) error
+// An executor is a parsed template, which appends its output to dst.
+type executor func(dst []byte, data any) ([]byte, error)
+
+// interpreted is for a template that runs a few times in a build.
+func interpreted(t *template.Template) executor {
+	return func(dst []byte, data any) ([]byte, error) {
+		out := bytes.NewBuffer(dst)
+		err := t.Execute(out, data)
+		return out.Bytes(), err
+	}
 }
 
 // A Theme is the built-in templates and static files, less those that the site overrides.
@@ -84,7 +92,9 @@ func LoadTheme(templatesDir, staticDir string, words *language.Catalogue) (*Them
 		if takesEscapedData(name) {
 			_, err = escapedParts.New(file(name)).Parse(string(sources[name]))
 		} else if !slices.Contains(pageTemplates, name) {
-			t.parsed[name], err = parts.New(file(name)).Parse(string(sources[name]))
+			part := parts.New(file(name))
+			_, err = part.Parse(string(sources[name]))
+			t.parsed[name] = interpreted(part)
 		}
 		if err != nil {
 			return nil, templateError(err)
@@ -99,12 +109,12 @@ func LoadTheme(templatesDir, staticDir string, words *language.Catalogue) (*Them
 			return nil, templateError(err)
 		}
 		inlinePhrases(set, words)
-		t.parsed[name] = set.Lookup(file("layout.html"))
+		t.parsed[name] = compiled.HTML(set.Lookup(file("layout.html")), words.Funcs()).Append
 	}
 	inlinePhrases(parts, words)
 	for _, part := range escapedParts.Templates() {
 		words.Inline(part.Root)
-		t.parsed[part.Name()] = part
+		t.parsed[part.Name()] = compiled.Text(part, words.EscapingFuncs()).Append
 	}
 	return t, nil
 }
@@ -132,11 +142,12 @@ func translateScripts(files map[string][]byte, words *language.Catalogue) {
 // HasCustomCSS reports whether the site has a style sheet of its own.
 func (t *Theme) HasCustomCSS() bool { return t.Static["custom.css"] != nil }
 
-func (t *Theme) execute(w io.Writer, name string, data any) error {
+func (t *Theme) execute(dst []byte, name string, data any) ([]byte, error) {
 	if t.parsed[name] == nil {
-		return templateError(fmt.Errorf("templates/%s.html does not define %[1]q", name))
+		return dst, templateError(fmt.Errorf("templates/%s.html does not define %[1]q", name))
 	}
-	return templateError(t.parsed[name].Execute(w, data))
+	dst, err := t.parsed[name](dst, data)
+	return dst, templateError(err)
 }
 
 func templateError(err error) error {
