@@ -110,10 +110,9 @@ func TestIndexesInBrowser(t *testing.T) {
 			b.open(page)
 			b.await("document.documentElement.scrollWidth", "360")
 		}
-		b.MustSetViewport(1280, 700, 1, false)
-		for page, want := range map[string]string{"patches/": "true", "kiln/": "false"} {
+		for _, page := range []string{"patches/", "kiln/"} {
 			b.open(page)
-			b.await(`document.querySelector("[data-last]").offsetHeight < 36`, want)
+			b.await(`document.querySelector(".words").offsetWidth > 250`, "true")
 		}
 	})
 	t.Run("from the front page to a thread and a month", func(t *testing.T) {
