@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/base64"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -121,4 +122,20 @@ func FuzzTreatment(f *testing.F) {
 			t.Errorf("the phrase is still in:\n%s", edited)
 		}
 	})
+}
+
+func TestAnonymiseKnowsEverySpellingThatHidingDoes(t *testing.T) {
+	var texts []string
+	for _, at := range slices.Concat(atSpellings[:]...) {
+		texts = append(texts, "mira"+at+"example.org")
+	}
+	for _, dot := range slices.Concat(dotSpellings[:]...) {
+		texts = append(texts, "mira@example"+dot+"org")
+	}
+	for _, text := range texts {
+		m, _, _ := treat(Treatment{People: []Person{{Address: "mira@example.org"}}}, "Subject: x\n\nWrite to "+text+" today.\n")
+		if want := "Write to <hidden> today.\n"; m.Text != want {
+			t.Errorf("%q became %q", text, m.Text)
+		}
+	}
 }

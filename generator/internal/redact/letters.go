@@ -116,7 +116,7 @@ func (l *letters) read() {
 			l.folded = append(l.folded, asciiLetters[r])
 		case r == '\n' || r == '\r':
 			before |= broken
-		case r == '@' || r == '=' || r == '_' || r == '＠':
+		case r == '@' || r == '=' || r == '_' || r == '#' || r == '＠' || r == '\u00a0':
 			before |= spaced | atSign
 		case r < utf8.RuneSelf:
 			before |= spaced

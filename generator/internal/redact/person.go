@@ -60,14 +60,23 @@ func startsLongerAddress(before string) bool {
 	return isSpacedLetter(last) || strings.ContainsFunc(start, isSpacedLetter) && !strings.ContainsAny(start, "0123456789") && !strings.HasSuffix(start, "..")
 }
 
-// atWords are what people, archivers and link scanners write for "@". The empty one is any sign.
-var atWords = []string{"", "40", "2540", "at", "a", "en", "em", "op", "w", "på", "na", "bei", "chez", "arroba", "на", "в", "στο"}
+// The letters that an address may have in place of its "@" and its dots, in the
+// spellings that hiding knows. The empty string stands for any sign.
+var atLetters, dotLetters = lettersOf(atSpellings), lettersOf(dotSpellings)
+
+func lettersOf(spellings *suffixes) (all []string) {
+	for _, spelling := range slices.Concat(spellings[:]...) {
+		all = append(all, string(readLetters(spelling, unescaped).folded))
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
 
 // A sought is a [Person], ready to be looked for.
 type sought struct {
 	Person
 	local     pattern
-	addresses []pattern      // each spelling; the first two have a sign for "@"
+	addresses []pattern      // each spelling; those with a sign for "@" come first
 	shortened *regexp.Regexp // the address with a "+tag", or as Google Groups cuts it
 	names     []pattern      // that can be nothing but a name
 	words     []string       // that are a name only where they stand as one
@@ -76,9 +85,9 @@ type sought struct {
 func newSought(p Person) *sought {
 	local, domain, _ := strings.Cut(p.Address, "@")
 	s := &sought{Person: p, local: newPattern(local)}
-	for _, at := range atWords {
-		for _, dot := range []string{".", " dot "} {
-			s.addresses = append(s.addresses, newPattern(local+" "+at+" "+strings.ReplaceAll(domain, ".", dot)))
+	for _, at := range atLetters {
+		for _, dot := range dotLetters {
+			s.addresses = append(s.addresses, newPattern(local+" "+at+" "+strings.ReplaceAll(domain, ".", " "+dot+" ")))
 		}
 	}
 	forms := []string{regexp.QuoteMeta(local) + `\+[\w.=-]+`}
@@ -177,7 +186,8 @@ func (s *sought) blanks(l *letters, mark string) (found []blank) {
 			start, _ := l.span(m)
 			between := l.places[m.from+len(s.local.folded)].before
 			runsOn := l.places[m.from].before&broken == 0 && startsLongerAddress(l.text[:start]) && !endsInEscape(l.text[:start])
-			if !runsOn && (n < 2 && between&atSign != 0 || n >= 2 && between != 0) && take(m) {
+			hasAt := between&atSign != 0 || n >= len(dotLetters) && between != 0
+			if !runsOn && hasAt && take(m) {
 				found = append(found, withMailbox(l.text, l.blanks(m, mark, ""))...)
 			}
 		}
