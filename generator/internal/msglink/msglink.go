@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/threadpress/threadpress/generator/internal/message"
 	"github.com/threadpress/threadpress/generator/internal/message/header"
 	"github.com/threadpress/threadpress/generator/internal/pipermail"
 	"github.com/threadpress/threadpress/generator/internal/route"
@@ -131,7 +132,7 @@ func namesIn(entry string) []name {
 		return append(names, name{byScrubbed, match[3]})
 	}
 	bare := strings.TrimSuffix(path, "/")
-	if hash := strings.TrimSuffix(bare, "@anonymous.invalid"); hashForm.MatchString(hash) { // as messages prints it
+	if hash := strings.TrimSuffix(bare, message.AnonymousDomain); hashForm.MatchString(hash) { // as messages prints it
 		return append(names, name{byAnchor, hash[:12]})
 	}
 	if !strings.Contains(bare, "/") {

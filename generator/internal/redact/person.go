@@ -15,8 +15,7 @@ import (
 // What stands for someone who is anonymous. A header field must have an address, and text needs none.
 const (
 	anonymousName    = "Anonymous"
-	anonymousDomain  = "@anonymous.invalid"
-	anonymousAddress = "hidden" + anonymousDomain
+	anonymousAddress = "hidden" + message.AnonymousDomain
 )
 
 // A Person is someone whose name and address are dropped. It is a plain value.
@@ -265,4 +264,10 @@ func withMailbox(text string, blanks []blank) []blank {
 // sharesWord reports whether someone else's name has one of the words of the person's.
 func (s *sought) sharesWord(a message.Address, word string) bool {
 	return !s.Has(a.Address) && slices.Contains(strings.FieldsFunc(a.Name, func(r rune) bool { return !unicode.IsLetter(r) }), word)
+}
+
+// IsBlanked reports whether the sender of an edited mail has lost their address
+// or some of their name. Such mail must not be tied to their other mail.
+func IsBlanked(from message.Address) bool {
+	return from.Address == "" || strings.Contains(from.Name, anonymousName) || strings.Contains(from.Name, redacted)
 }

@@ -5,6 +5,20 @@
 // takes the addresses out of its decoded form, from which pages, feeds and the
 // search index are made. [Gate.Download] filters the header of its raw form.
 //
+// A [Treatment] rewrites the download of one mail, as [[edit]] and anonymise
+// ask, and its pages are made from that.
+//
+// Addresses are found in three ways, since each knows more of what it looks for:
+//
+//   - Anyone's, by its shape, which must be told from code and prose (address.go,
+//     spelled.go, wrap.go).
+//   - Any sender's, however it is broken up, by a hash. There may be thousands of
+//     senders, and a record must not hold their addresses (known.go, sender.go).
+//   - That of someone who is anonymous, by its letters alone, as names and phrases
+//     are (person.go, pattern.go, letters.go).
+//
+// The last two share their spellings of "@" and ".", which include those of the first.
+//
 // A gate does no I/O and keeps nothing between messages. Where text may or may
 // not be an address, it is taken for one.
 package redact

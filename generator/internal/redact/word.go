@@ -12,7 +12,7 @@ import (
 var (
 	signing       = regexp.MustCompile(`(?i)(?:^|regards,|thanks,|cheers,|best,|saludos,)[\s|/~*_—–-]*$`)
 	greeting      = regexp.MustCompile(`(?i)(?:\b(?:hi|hello|hey|dear|thanks|thank you|thx|sorry|hola|gracias|estimad[oa]|hallo|danke|bonjour|salut|merci|ciao|mr|mrs|ms|dr)[,.]? +|(?:^|\s)@)$`)
-	field         = regexp.MustCompile(`(?i)(?:\b(?:from|to|cc|de|para|von|an|author)|-by)\*? ?:\*?\s*(?:.*[;,]\s*)?["']?$|on behalf of $`)
+	fieldLabel    = regexp.MustCompile(`(?i)(?:\b(?:from|to|cc|de|para|von|an|author)|-by)\*? ?:\*?\s*(?:.*[;,]\s*)?["']?$|on behalf of $`)
 	endOfName     = regexp.MustCompile(`^["']?\s*(?:$|[,;!.:<\[(]|&lt;)`)
 	endOfLine     = regexp.MustCompile(`^[\s.,*_]*$`)
 	attribution   = regexp.MustCompile(`^["']?,? +(?:wrote|writes|said|says|asked|asks|suggested|suggests|thinks|mentioned|pointed|reported|replied|can |could |will |would |should |did |has |had |already|previously|and I |via|schrieb|escribi|a écrit|ha scritto|escreveu|napisa|skrev|schreef)|^(?:'|’|&#39;)s\b`)
@@ -70,7 +70,7 @@ func standsAsName(before, word, after string) bool {
 		return false
 	case left == '[' && right == ':': // a maintainer's note among trailers
 		return unicode.IsUpper(first)
-	case field.MatchString(before) && endOfName.MatchString(after) && !surname.MatchString(after):
+	case fieldLabel.MatchString(before) && endOfName.MatchString(after) && !surname.MatchString(after):
 		return true
 	case !unicode.IsUpper(first): // "the mark says" and "thanks, will do"
 		return strings.HasPrefix(after, " wrote:") || greeting.MatchString(before) && endOfName.MatchString(after) ||

@@ -78,7 +78,7 @@ func (p *People) Alias(id string) string {
 		return ""
 	}
 	hash := route.Hash(id)
-	return hex.EncodeToString(hash[:]) + anonymousDomain
+	return hex.EncodeToString(hash[:]) + message.AnonymousDomain
 }
 
 // Apply rewrites a mail's download. Pages are made from the result too, so that the
