@@ -2,8 +2,8 @@
 //
 // A digest is either MIME's multipart/digest (RFC 2046, section 5.1.5), whose
 // posts are whole, or the plain text of RFC 1153, whose posts have lost most of
-// their headers and often their attachments. [Split] reads both, and a [Likeness]
-// tells which copies are of one post. The package does no I/O.
+// their headers and often their attachments. [Split] reads both, and an [Outline]
+// tells which copies are of one post, even with no ID. The package does no I/O.
 package digest
 
 import (

@@ -20,14 +20,14 @@ var (
 // readers, as a moderator may at the head of a digest.
 func notes(texts [][]byte, subject string) (found []string) {
 	const shown, longestServerText = 60, 600
-	title := strings.Join(words(untagged(subject)), " ")
+	title := titleOf(subject)
 	for _, text := range texts {
 		afterHeading := false
 		for _, p := range paragraphBreak.Split(string(text), -1) {
 			p = strings.TrimRight(strings.TrimLeft(p, "\n"), " \t\n")
 			isContents := afterHeading || contents.MatchString(p) || contentsHeading.MatchString(p)
 			afterHeading = contentsHeading.MatchString(p) && !strings.Contains(p, "\n")
-			isTitle := title != "" && len(p) < len(subject)+20 && strings.Contains(strings.Join(words(p), " "), title)
+			isTitle := title != "" && len(p) < len(subject)+20 && strings.Contains(joinedWords(p), title)
 			if isContents || isTitle || len(p) < longestServerText && serverText.MatchString(p) {
 				continue
 			}
@@ -37,3 +37,8 @@ func notes(texts [][]byte, subject string) (found []string) {
 	}
 	return found
 }
+
+var leadingTags = regexp.MustCompile(`^(\[[^]]*\] *)+`)
+
+// titleOf returns the words of a digest's subject, less its tags.
+func titleOf(subject string) string { return joinedWords(leadingTags.ReplaceAllString(subject, "")) }

@@ -49,11 +49,11 @@ func splitPlain(text []byte, subject, charset string) (d plainDigest, ok bool) {
 	d.around = [][]byte{text[:all[0].rule]}
 	last := all[len(all)-1].start
 	end := len(text)
-	title := strings.Join(words(untagged(subject)), " ")
+	title := titleOf(subject)
 	var others []int // where the digests that posts have pasted end
 	for _, m := range signOff.FindAllSubmatchIndex(text, -1) {
 		line := string(text[m[2]:m[3]])
-		own := title != "" && strings.HasSuffix(strings.Join(words(line), " "), title)
+		own := title != "" && strings.HasSuffix(joinedWords(line), title)
 		if m[0] > last && (own || strings.HasPrefix(line, "End of ")) {
 			end, d.signedOff = m[0], own
 			d.around = append(d.around[:1], text[m[1]:])

@@ -4,6 +4,8 @@
 // word, and it forgets that text was flowed. No hash can be blind to just those
 // changes, since "?" may stand for any letter, so two copies are read side by side.
 // In doubt they differ, and both are shown.
+//
+// The copies have one ID. Those from digests, which may have none, are matched by package digest.
 package likeness
 
 import (

@@ -13,10 +13,10 @@ import (
 // A twin is a mail that may be one post with another, where one of them is from a digest.
 type twin struct {
 	item
-	found    *Found
-	likeness digest.Likeness
-	best     *twin                  // the copy that stands for it, or nil
-	taken    [digest.Plain + 1]bool // it stands for a post of that form in its group
+	found   *Found
+	outline digest.Outline
+	best    *twin                  // the copy that stands for it, or nil
+	taken   [digest.Plain + 1]bool // it stands for a post of that form in its group
 }
 
 // hasID reports whether the mail has a Message-ID of its own.
@@ -104,7 +104,7 @@ func (s *Store) matchGroup(group []*twin, tests ...func(post, better *twin) bool
 		if err != nil {
 			return err
 		}
-		t.likeness = digest.LikenessOf(m)
+		t.outline = digest.OutlineOf(m)
 	}
 	for _, same := range tests {
 		for i, post := range group {
@@ -120,7 +120,7 @@ func (s *Store) matchGroup(group []*twin, tests ...func(post, better *twin) bool
 		}
 	}
 	for _, t := range group {
-		t.likeness = digest.Likeness{} // it holds the text
+		t.outline = digest.Outline{} // it holds the text
 		clear(t.taken[:])
 	}
 	return nil
@@ -130,16 +130,16 @@ func (s *Store) matchGroup(group []*twin, tests ...func(post, better *twin) bool
 // have suffered alike, so those are left to be compared as any mail is.
 func sameID(post, better *twin) bool {
 	return post.found.Digest == better.found.Digest || post.form != better.form &&
-		(post.found.Date/60 == better.found.Date/60 || post.likeness.Resembles(better.likeness))
+		(post.found.Date/60 == better.found.Date/60 || post.outline.Resembles(better.outline))
 }
 
 func sameText(post, better *twin) bool {
-	return (!post.hasID() || !better.hasID()) && post.likeness.Equals(better.likeness)
+	return (!post.hasID() || !better.hasID()) && post.outline.Equals(better.outline)
 }
 
 // similarText lets a copy stand for only one post of each form.
 func similarText(post, better *twin) bool {
-	return (!post.hasID() || !better.hasID()) && better.form != post.form && !better.taken[post.form] && post.likeness.Resembles(better.likeness)
+	return (!post.hasID() || !better.hasID()) && better.form != post.form && !better.taken[post.form] && post.outline.Resembles(better.outline)
 }
 
 // replace makes a post a copy of best. If the post was removed, the copy is a
