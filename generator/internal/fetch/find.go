@@ -27,6 +27,9 @@ type Found struct {
 	OldPipermail, OldHyperKitty string
 }
 
+// lookingForLists is the stage of [Find].
+const lookingForLists = "looking for lists"
+
 // maxLists bounds the pages that one front page can lead to.
 const maxLists = 5000
 
@@ -77,7 +80,7 @@ func Find(ctx context.Context, address string, o Options) ([]Found, warning.Set,
 // visit adds the lists at u. depth counts the links that led there.
 func (s *search) visit(ctx context.Context, u *url.URL, depth int) error {
 	s.seen[strings.TrimSuffix(u.Path, "/")] = true
-	s.report()
+	s.Progress.Report(lookingForLists, len(s.found), 0)
 	identify := s.identifyPage
 	if depth == 0 {
 		identify = s.identify
@@ -117,12 +120,6 @@ func (s *search) visit(ctx context.Context, u *url.URL, depth int) error {
 	}
 	s.found = append(s.found, more...)
 	return err
-}
-
-func (s *search) report() {
-	if s.Progress != nil {
-		s.Progress("looking for lists", len(s.found), 0)
-	}
 }
 
 var (
@@ -202,9 +199,7 @@ func (s *search) inboxes(ctx context.Context, f finding) (found []Found, err err
 	}
 	names := f.manifest.inboxes()
 	for i, name := range names {
-		if s.Progress != nil {
-			s.Progress("looking for lists", i, len(names))
-		}
+		s.Progress.Report(lookingForLists, i, len(names))
 		dir := f.url
 		if f.front {
 			dir = under(dir, name+"/", nil)

@@ -49,9 +49,7 @@ func describeGroups(ctx context.Context, r *remote, names []string, newest func(
 		return nil, fmt.Errorf("the server has over %d lists; end the URL with the name of one", maxLists)
 	}
 	for i, name := range names {
-		if r.Progress != nil {
-			r.Progress("looking for lists", i, len(names))
-		}
+		r.Progress.Report(lookingForLists, i, len(names))
 		header, err := newest(name)
 		if err = cmp.Or(err, r.pause(ctx)); err != nil {
 			return nil, err

@@ -42,7 +42,7 @@ func Mirror(ctx context.Context, url, dir string, o Options) (changed bool, err 
 	}
 	defer func() { _ = lock.Unlock() }()
 
-	o.Progress.Counter("mirroring "+url, 0)(0)
+	o.Progress.Report("mirroring "+url, 0, 0)
 	m := mirror{url, dir, o.Stall}
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		err = m.create(ctx)

@@ -84,16 +84,12 @@ func (t *transfer) commit(state any) (err error) {
 
 // progress says how far the transfer has come. total is 0 while it is unknown.
 func (t *transfer) progress(done, total int) {
-	if t.Progress != nil {
-		t.Progress("fetching "+t.list.Name, done, total)
-	}
+	t.Progress.Report("fetching "+t.list.Name, done, total)
 }
 
 // progressOf is progress for a protocol that counts something other than messages.
 func (t *transfer) progressOf(things string, done, total int) {
-	if t.Progress != nil {
-		t.Progress("fetching "+t.list.Name+" ("+things+")", done, total)
-	}
+	t.Progress.Report("fetching "+t.list.Name+" ("+things+")", done, total)
 }
 
 // warn tells the owner of something that does not stop the transfer. kind is a

@@ -10,6 +10,8 @@ import (
 	"iter"
 	"net/url"
 	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/percent"
 )
 
 // A Span is a URL or a possible Message-ID, by byte offsets into the text.
@@ -154,21 +156,18 @@ func idIn(u string) string {
 // net/url cannot do this. It refuses "/100%", leaves "?q=é|{x}" as it is, and
 // turns "/a%2Fb/é" into "/a/b/%C3%A9", which is another page.
 func Href(u string) string {
-	const digits = "0123456789ABCDEF"
-	var out strings.Builder
-	out.Grow(len(u))
-	fragment := false
+	out, fragment := make([]byte, 0, len(u)), false
 	for i := range len(u) {
 		c := u[i]
 		escaped := c == '%' && i+2 < len(u) && is(u[i+1], hexDigit) && is(u[i+2], hexDigit)
 		if c == '%' && !escaped || c == '#' && fragment || c >= 0x80 || strings.IndexByte("[]|^{}", c) >= 0 {
-			out.Write([]byte{'%', digits[c>>4], digits[c&15]})
+			out = percent.AppendByte(out, c)
 		} else {
-			out.WriteByte(c)
+			out = append(out, c)
 		}
 		fragment = fragment || c == '#'
 	}
-	return out.String()
+	return string(out)
 }
 
 const (

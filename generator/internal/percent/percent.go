@@ -34,13 +34,18 @@ func (set *Set) Encode(s string) string {
 
 // Append appends what Encode returns.
 func (set *Set) Append(dst []byte, s string) []byte {
-	const digits = "0123456789ABCDEF"
 	for i := range len(s) {
 		if c := s[i]; set[c] {
 			dst = append(dst, c)
 		} else {
-			dst = append(dst, '%', digits[c>>4], digits[c&15])
+			dst = AppendByte(dst, c)
 		}
 	}
 	return dst
+}
+
+// AppendByte appends the encoding of c, for a caller whose choice depends on more than the byte.
+func AppendByte(dst []byte, c byte) []byte {
+	const digits = "0123456789ABCDEF"
+	return append(dst, '%', digits[c>>4], digits[c&15])
 }

@@ -7,6 +7,13 @@ import "sync"
 // It may be nil.
 type Func func(stage string, done, total int)
 
+// Report calls f, unless it is nil.
+func (f Func) Report(stage string, done, total int) {
+	if f != nil {
+		f(stage, done, total)
+	}
+}
+
 // Counter returns a function that adds to the work done in one stage. That is
 // safe for concurrent use, and never calls f twice at once.
 func (f Func) Counter(stage string, total int) func(more int) {
