@@ -67,7 +67,7 @@ func runFetch(ctx context.Context, c generator.Config, o generator.FetchOptions,
 	}
 	result, err := generator.Fetch(ctx, c, o)
 	shown.clear()
-	printWarnings(os.Stderr, generator.Result{Warnings: result.Warnings})
+	printWarnings(os.Stderr, result.Warnings)
 	return result, err
 }
 

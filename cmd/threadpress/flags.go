@@ -18,7 +18,7 @@ make one list; NAME=PATH names it, and several names make several lists.
 With no SOURCE, the lists come from content/site.toml, or else each mail file or
 folder in content/ is a list. With a SOURCE, the config is read only if -c is given.`
 
-// options are the flags that build, serve and messages share.
+// options are the flags of the commands that read mail. fetch has a few of them.
 type options struct {
 	command    *cobra.Command
 	configFile string

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -14,12 +13,6 @@ import (
 
 	"github.com/threadpress/threadpress/generator"
 )
-
-// A usageError is a mistake in the command line.
-type usageError string
-
-func (e usageError) Error() string        { return string(e) }
-func (e usageError) Is(target error) bool { return target == fs.ErrInvalid }
 
 // findLists returns the lists that "init --from" is to start a site in dir with.
 func findLists(ctx context.Context, dir, from string) ([]generator.FetchedList, error) {

@@ -31,6 +31,12 @@ const (
 	exitUsage  = 2
 )
 
+// A usageError is a mistake in the command line.
+type usageError string
+
+func (e usageError) Error() string        { return string(e) }
+func (e usageError) Is(target error) bool { return target == fs.ErrInvalid }
+
 // stopGrace is how long an interrupted command has to tidy up. A build that is
 // cut short after that, say while it waits on a pipe, is mended by the next.
 const stopGrace = 500 * time.Millisecond

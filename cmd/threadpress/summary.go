@@ -13,8 +13,8 @@ import (
 	"github.com/threadpress/threadpress/generator"
 )
 
-func printWarnings(w io.Writer, r generator.Result) {
-	for _, warning := range r.Warnings {
+func printWarnings(w io.Writer, warnings []string) {
+	for _, warning := range warnings {
 		fmt.Fprintln(w, "warning:", warning)
 	}
 }

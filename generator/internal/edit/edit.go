@@ -51,7 +51,7 @@ func Arrange(ctx context.Context, s settings.Settings, mail *scan.Mail, guesses 
 	arrangements := []*archive.Archive{sent}
 	if len(e.repairs.Moves) > 0 {
 		arrangements = append(arrangements, e.arrange())
-		e.noteMoves(arrangements[1].Loops)
+		e.dropLoops(arrangements[1].Loops)
 	}
 	if err := e.findPeople(ctx, cache); err != nil {
 		return nil, e.warnings, err
@@ -148,8 +148,8 @@ func (e *stage) namedMessages(entries []string, a *archive.Archive) map[string]s
 	return named
 }
 
-// noteMoves gives up the moves that would make a loop.
-func (e *stage) noteMoves(loops []archive.Move) {
+// dropLoops gives up the moves that would make a loop, with a warning.
+func (e *stage) dropLoops(loops []archive.Move) {
 	for _, loop := range loops {
 		for i, edit := range e.settings.Privacy.Edits {
 			if edit.SetsParent && e.targets[i] == loop.ID {

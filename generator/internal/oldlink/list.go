@@ -19,6 +19,7 @@ type oldList struct {
 	attached map[*archive.Message][]scan.AttachedFile
 }
 
+// listMail lets an oldList embed two types that are both called List.
 type listMail = archive.List
 
 // findMonth returns the place of a month among those with mail, or of the next one.

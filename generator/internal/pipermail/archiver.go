@@ -81,19 +81,3 @@ func Addressed(msg []byte, to []string) []byte {
 	}
 	return append([]byte("To: "+strings.Join(to, ", ")+"\n"), msg...)
 }
-
-// hasID reports whether a message has a Message-ID. The permalink of one that has
-// none is a hash of its text, so that text is only ever mended in the ways that it
-// first was.
-func hasID(msg []byte) bool { return MessageID(msg) != "" }
-
-// MessageID returns the ID in a message's header, or "".
-func MessageID(msg []byte) string {
-	s := header.Scan(msg)
-	for f, ok := s.Next(); ok; f, ok = s.Next() {
-		if f.Kind() == header.MessageID {
-			return header.ID(bytes.TrimSpace(f.Value()))
-		}
-	}
-	return ""
-}

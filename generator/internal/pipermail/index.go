@@ -113,13 +113,13 @@ const maxCandidates = 4096
 // That is the one in the volume whose body starts alike. Where Mailman wrote the
 // two bodies differently, it is one with the same author and time.
 func (x *Index) Match(volume string, page Page) (key [16]byte, month string, ok bool) {
-	t := page.fingerprint
+	shown := page.fingerprint
 	var best *candidate
 	top := 0
-	for _, k := range []lookupKey{{t.opening, volume}, {t.author, t.clock}} {
+	for _, k := range []lookupKey{{shown.opening, volume}, {shown.author, shown.clock}} {
 		all := x.candidates[k]
 		for _, c := range all[:min(len(all), maxCandidates)] {
-			if score := c.score(t, volume); score > top {
+			if score := c.score(shown, volume); score > top {
 				best, top = c, score
 			}
 		}
@@ -133,16 +133,16 @@ func (x *Index) Match(volume string, page Page) (key [16]byte, month string, ok 
 
 // score rates how well c fits a page, or is 0 if too little agrees. Several pages
 // can show one message, so being taken only breaks a tie.
-func (c *candidate) score(t fingerprint, volume string) int {
-	opening, subject, author := c.opening == t.opening, c.subject == t.subject, c.author == t.author
-	clock := t.clock != "" && (t.clock == c.clock || t.clock == c.arrivalClock)
+func (c *candidate) score(shown fingerprint, volume string) int {
+	opening, subject, author := c.opening == shown.opening, c.subject == shown.subject, c.author == shown.author
+	clock := shown.clock != "" && (shown.clock == c.clock || shown.clock == c.arrivalClock)
 	inVolume := c.volume == volume
-	byBody := opening && (clock || subject && author || author && c.body == t.body)
+	byBody := opening && (clock || subject && author || author && c.body == shown.body)
 	if !byBody && (!author || !clock || !subject && !inVolume) {
 		return 0
 	}
 	score := 0
-	for _, agrees := range []bool{opening, clock, author, subject, c.body == t.body, inVolume, !c.taken} {
+	for _, agrees := range []bool{opening, clock, author, subject, c.body == shown.body, inVolume, !c.taken} {
 		score *= 2
 		if agrees {
 			score++

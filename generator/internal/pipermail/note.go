@@ -1,6 +1,8 @@
 package pipermail
 
 import (
+	"crypto/sha1"
+	"encoding/hex"
 	"mime"
 	"net/url"
 	"path"
@@ -199,4 +201,10 @@ func WithoutNotes(body string) (rest string, hadHTML bool) {
 		hadHTML = hadHTML || n.mediaType == htmlType
 	}
 	return strings.Join(lines, ""), hadHTML
+}
+
+// ScrubbedFolder is the name that Mailman gives the folder for a message's parts.
+func ScrubbedFolder(id string) string {
+	sum := sha1.Sum([]byte("<" + id + ">"))
+	return hex.EncodeToString(sum[:2]) + hex.EncodeToString(sum[18:])
 }

@@ -65,7 +65,7 @@ func Load(path string) (Config, error) {
 		}
 		return Config{}, fmt.Errorf("%s:%d: %s", path, line, bad.problem)
 	}
-	return c, nil
+	return c, err
 }
 
 // A configFile is a site.toml as it is written, with all of a list's keys in one table.

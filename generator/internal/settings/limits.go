@@ -35,9 +35,9 @@ func (c Config) checkLimits() error {
 	return err
 }
 
-// forDisk returns c without what needs a server. A disk is no host, so the site's
+// forOffline returns c without what needs a server. A disk is no host, so the site's
 // config serves as it is for an offline copy.
-func (c Config) forDisk() (Config, error) {
+func (c Config) forOffline() (Config, error) {
 	switch layout := route.LayoutNamed(c.Layout); {
 	case layout.Packed:
 		return c, badSetting("layout", "a browser cannot unpack the %s layout from a disk; with --offline, give --layout compact or full", c.Layout)

@@ -30,7 +30,7 @@ func (c Config) findLists() (lists []List, warnings []string, err error) {
 	}
 	readsStdin := false
 	for i, l := range lists {
-		warnings = append(warnings, c.merged(l)...)
+		warnings = append(warnings, c.warnOfMerged(l)...)
 		if err := checkDistinct(l.Name, lists[:i]); err != nil {
 			return nil, warnings, err
 		}
@@ -44,9 +44,9 @@ func (c Config) findLists() (lists []List, warnings []string, err error) {
 	return lists, warnings, nil
 }
 
-// merged warns if a list's sources are several lists, unless the owner has named
+// warnOfMerged warns if a list's sources are several lists, unless the owner has named
 // each as this list's. A pattern, or the shell, may have taken more than was meant.
-func (c Config) merged(l List) []string {
+func (c Config) warnOfMerged(l List) []string {
 	unnamed := slices.ContainsFunc(l.Sources, func(path string) bool {
 		return !slices.Contains(c.Sources, l.Name+"="+path) &&
 			!slices.ContainsFunc(c.Lists, func(table listTable) bool { return slices.Contains(table.Sources, path) })

@@ -45,13 +45,7 @@ var isSCPForm = regexp.MustCompile(`^\w[\w.-]*@\w[\w.-]*:[^:]`).MatchString
 func (r Repo) checkPlace(table string, number int) error {
 	switch u, err := url.Parse(r.URL); {
 	case strings.TrimSpace(r.Path+r.URL) == "":
-		key := "path" // any that it has will give the line
-		for other, isSet := range map[string]bool{"branches": r.Branches != nil, "lists": r.Lists != nil, "commit_url": r.CommitURL != "", "file_url": r.FileURL != ""} {
-			if isSet && (key == "path" || other < key) {
-				key = other
-			}
-		}
-		return badSetting(table+key, "repository %d has no path; name a clone, or give its [[repo]] a url for fetch to mirror", number)
+		return badSetting(table+r.someKey(), "repository %d has no path; name a clone, or give its [[repo]] a url for fetch to mirror", number)
 	case r.Path != "" && r.URL != "":
 		return badSetting(table+"url", "[[repo]] %d has both path and url; keep path for a clone of your own, or url for fetch to mirror", number)
 	case strings.Contains(r.Path, "://") || isSCPForm(r.Path):
@@ -66,6 +60,21 @@ func (r Repo) checkPlace(table string, number int) error {
 		}
 		return nil
 	}
+}
+
+// someKey returns a key that the table has, which gives an error its line.
+func (r Repo) someKey() string {
+	switch {
+	case r.Branches != nil:
+		return "branches"
+	case r.CommitURL != "":
+		return "commit_url"
+	case r.FileURL != "":
+		return "file_url"
+	case r.Lists != nil:
+		return "lists"
+	}
+	return "path"
 }
 
 var placeholder = regexp.MustCompile(`\{[^{}]*\}`)

@@ -117,7 +117,7 @@ func (c Config) Resolve() (Settings, error) {
 		return Settings{}, err
 	}
 	if c.Offline {
-		if c, err = c.forDisk(); err != nil {
+		if c, err = c.forOffline(); err != nil {
 			return Settings{}, err
 		}
 	}
