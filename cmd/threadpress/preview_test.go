@@ -2,10 +2,12 @@ package main
 
 import (
 	"errors"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/go-rod/rod"
@@ -51,5 +53,21 @@ func TestBrowserFollowsRebuilds(t *testing.T) {
 			t.Errorf("%s still shows the error", path)
 		}
 		page.MustClose()
+	}
+}
+
+func TestPreviewRedirectsOnlyToItself(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, fstest.MapFS{"kiln/index.html": {}}); err != nil {
+		t.Fatal(err)
+	}
+	p := newPreview()
+	p.built(dir, "", true)
+	for _, asked := range []string{"/kiln?q=a", "//kiln?q=a"} {
+		reply := httptest.NewRecorder()
+		p.ServeHTTP(reply, httptest.NewRequest(http.MethodGet, "http://127.0.0.1"+asked, nil))
+		if got := reply.Header().Get("Location"); got != "/kiln/?q=a" {
+			t.Errorf("%s leads to %q", asked, got)
+		}
 	}
 }

@@ -28,6 +28,7 @@ func TestTitleDescriptionAndContent(t *testing.T) {
 	const heading = "<h1>about</h1>\n"
 	for _, test := range []struct{ source, title, description, content string }{
 		{"# The *kiln*\n\nSee [rules](rules.md#a).", "The kiln", "See rules.", `<h1 id="the-kiln">The <em>kiln</em></h1>` + "\n" + `<p>See <a href="../rules/#a">rules</a>.</p>`},
+		{"[a](House%20rules.md) [b](c%C3%B3mo.md) [c](100%.md)", "about", "a b c", heading + `<p><a href="../House-rules/">a</a> <a href="../c%C3%B3mo/">b</a> <a href="../100%25/">c</a></p>`},
 		{"---\ntitle: A & B\ndescription: >\n  Two\n  lines\ntags: [x]\n---\nText", "A & B", "Two lines", "<h1>A &amp; B</h1>\n<p>Text</p>"},
 		{"---\ntitle: Short\n---\n# Long", "Short", "", `<h1 id="long">Long</h1>`},
 		{"--- \n# A comment\ntitle: 1.10\n--- \nText\n\n---\nMore", "1.10", "Text", "<h1>1.10</h1>\n<p>Text</p>\n<hr>\n<p>More</p>"},
