@@ -37,6 +37,8 @@ func talkPosts(t *testing.T) []post {
 		{id: "typed", parent: "q", from: "wei", hour: 3, subject: "RE: Shelves", body: "Some thoughts.\n\n" + outlookHeader + strings.Replace(question, "last.\n", "last.\nIt would.\n", 1)},
 		{id: "forward", parent: "q", from: "ilse", hour: 4, subject: "RE: Shelves", body: "From the maker.\n\n" + strings.Replace(outlookHeader, "Shelves", "Prices", 1) + "Nitride shelves\ncost twice\nas much."},
 		{id: "long", parent: "q", from: "tobin", hour: 5, subject: "Re: Shelves", body: attribution + "> Firstly, " + strings.Repeat("it sags and sags. ", 90) + "Lastly.\n\nSo it does."},
+		{id: "signed", parent: "q", from: "wei", hour: 5, subject: "Re: Shelves", body: "Fire it cooler.\n\n" + attribution + quoted(question) + "\nWei Lin, potter"},
+		{id: "below", parent: "q", from: "wei", hour: 5, subject: "Re: Shelves", body: quoted("What would you do?"+talkFooter) + "\nBuy another."},
 		{id: "picture", parent: "q", hour: 6, subject: "Re: Shelves", header: "MIME-Version: 1.0\nContent-Type: multipart/related; boundary=cut\n",
 			body: "--cut\n\nAbove.\n\n[cid:ii_7]\n\nBelow. [cid:lost]\n--cut\nContent-Type: image/png; name=sag.png\nContent-ID: <ii_7>\nContent-Transfer-Encoding: base64\n\n" +
 				base64.StdEncoding.EncodeToString(picture.Bytes()) + "\n--cut\nContent-Type: text/plain\nContent-Disposition: attachment; filename=\"../test.grc\"\n\nrate: 6\n--cut--"},
@@ -59,6 +61,8 @@ func TestTextInBrowser(t *testing.T) {
 	b.await(inView("top"), "Turn it over.")
 	b.await(inView("outlook"), "Add a prop.")
 	b.await(inView("q")+`.endsWith("What would you do?")`, "true")
+	b.await(inView("signed"), "Fire it cooler. Wei Lin, potter")
+	b.await(inView("below")+`.replace("> ", "")`, "What would you do? Buy another.")
 	b.await(inView("typed")+`.includes("It would.")`, "true")
 	b.await(inView("forward")+`.endsWith("Nitride shelves cost twice as much.")`, "true")
 	b.await(`((box) => [box.offsetHeight < 140, box.firstChild.offsetHeight > 400, box.firstChild.getBoundingClientRect().bottom <= box.getBoundingClientRect().bottom + 1])(document.querySelector(".clipped"))`, "true,true,true")
@@ -83,13 +87,28 @@ func TestTextInBrowser(t *testing.T) {
 	// A fold opens with no script, and a copy is exact.
 	must(t, proto.EmulationSetScriptExecutionDisabled{Value: true}.Call(b))
 	b.open(thread)
-	b.MustEval(`() => document.querySelectorAll(".b summary").forEach((summary) => summary.click())`)
-	for _, p := range talkPosts(t)[:6] {
-		b.await(fmt.Sprintf(`(getSelection().selectAllChildren(document.querySelector("#%s .b")), getSelection().toString().trimEnd())`, anchorOf(p.id)), p.body)
+	checkCopies := func() {
+		b.MustEval(`() => document.querySelectorAll(".b summary").forEach((summary) => summary.click())`)
+		for _, p := range talkPosts(t) {
+			if p.id != "picture" {
+				b.await(fmt.Sprintf(`(getSelection().selectAllChildren(document.querySelector("#%s .b")), getSelection().toString().trimEnd())`, anchorOf(p.id)), p.body)
+			}
+		}
+		b.await("document.documentElement.scrollWidth <= innerWidth && innerWidth", "360")
 	}
-	b.await("document.documentElement.scrollWidth", "360")
+	checkCopies()
 
+	// With a fixed pitch history folds too, and the rest is as it was sent.
 	f := newFixture(t, talkPosts(t)...)
+	f.configure("[defaults]\ntext = 'mono'\n")
+	b = f.tab(browser)
+	b.MustSetViewport(360, 700, 1, true)
+	b.open(thread)
+	b.await(inView("outlook"), "Add a prop.")
+	b.await(`[document.querySelectorAll(".para, .code").length, getComputedStyle(document.querySelector(".b")).fontFamily.includes("monospace")]`, "0,true")
+	checkCopies()
+
+	f = newFixture(t, talkPosts(t)...)
 	f.Layout = "packed"
 	b = f.tab(browser)
 	b.open(thread)

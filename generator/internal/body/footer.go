@@ -3,6 +3,8 @@ package body
 import (
 	"iter"
 	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/message"
 )
 
 // An ending is some last lines of a thread's mail.
@@ -63,6 +65,49 @@ func (b *Body) MarkSharedFooter(t *Thread) {
 			l.Kind = Footer
 		}
 	}
+}
+
+// footerLength returns how many of the first lines are a list's footer, quoted or not.
+// It runs from a rule to the line that tells how to leave the list.
+func (b *Body) footerLength(lines []Line) int {
+	const mostLines = 5
+	if !isRule(b.content(&lines[0])) {
+		return 0
+	}
+	var text strings.Builder
+	length := 0
+	for i, l := range lines[:min(len(lines), mostLines)] {
+		line := b.content(&l)
+		if l.Kind.InDiff() || i > 0 && (line == "" || isRule(line)) {
+			break
+		}
+		if text.WriteString(line + "\n"); countIn(strings.ToLower(line), []string{"unsubscribe", "/listinfo/"}) > 0 && message.Footer(text.String()) == 0 {
+			length = i + 1
+		}
+	}
+	return length
+}
+
+// RepeatedFooter returns where the footers and disclaimers start with which some lines of an
+// earlier mail end, or len(lines).
+func (b *Body) RepeatedFooter(lines []Line) int {
+	const near = 5
+	start, end := len(lines), len(lines)
+	for i := end - 1; i >= 0 && end-i <= near && !lines[i].Kind.InDiff(); i-- {
+		switch line := b.content(&lines[i]); {
+		case i+1 == end && (isDisclaimer(line) || isFiller(line) && start < len(lines)), b.footerLength(lines[i:end]) > 0:
+			start, end = i, i
+		case i+1 == end && isFiller(line):
+			end = i
+		}
+	}
+	return start
+}
+
+// isFiller reports whether a trimmed line says nothing: it is blank, some of a rule,
+// or Mailman's note that it took out the HTML.
+func isFiller(line string) bool {
+	return line == "" || len(line) > 3 && strings.Trim(line, "-_") == "" || line[0] == '[' && opensNote(line)
 }
 
 // isRule reports whether a line is drawn across the page.

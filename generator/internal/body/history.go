@@ -79,10 +79,23 @@ func (b *Body) MarkHistory(m *message.Message, earlier Earlier, checkMarked bool
 	for _, s := range h.sections {
 		h.mark(s)
 	}
-	// Blank lines go with the history around them.
-	for i := 1; i < len(b.Lines); i++ {
-		if l := &b.Lines[i]; b.Lines[i-1].Origin != Own && l.Origin == Own && b.isBlank(l) {
-			l.Origin = Repeated
+	b.closeGaps()
+}
+
+// closeGaps gives history the blank lines below it, and the rules and notes that lie within it.
+func (b *Body) closeGaps() {
+	from := -1 // the line below the last history, if nothing has been said since
+	for i := range b.Lines {
+		switch l := &b.Lines[i]; {
+		case l.Origin != Own:
+			if from >= 0 {
+				setOrigin(b.Lines[from:i], Repeated)
+			}
+			from = i + 1
+		case from == i && b.isBlank(l):
+			l.Origin, from = Repeated, i+1
+		case from >= 0 && (l.Kind.InDiff() || !isFiller(b.content(l))):
+			from = -1
 		}
 	}
 }
@@ -146,10 +159,11 @@ func (h *historian) isHeld(from, to int, marked bool) bool {
 	const opening = 25 // words
 	var all, first tally
 	for i := from; i < to && h.tallies != nil; i++ {
-		if h.Lines[i].Kind == Footer || isRule(h.content(&h.Lines[i])) && all.words > 0 && h.footerAt(i) {
+		if h.Lines[i].Kind == Footer || all.words > 0 && h.footerLength(h.Lines[i:to]) > 0 {
 			break
 		}
-		if h.Lines[i].Depth > 0 != marked {
+		// Mail has its disclaimer in common with any other from the same firm.
+		if l := &h.Lines[i]; l.Depth > 0 != marked || l.Kind == Disclaimer || l.Kind == Note || isDisclaimer(h.content(l)) {
 			continue
 		}
 		if all.add(h.tallies[i]); first.words < opening {
@@ -157,16 +171,6 @@ func (h *historian) isHeld(from, to int, marked bool) bool {
 		}
 	}
 	return first.held*2 > first.words || all.held*3 > all.words
-}
-
-// footerAt reports whether a list's footer starts at a rule, though more text may follow it.
-func (h *historian) footerAt(i int) bool {
-	const lines = 4
-	var text strings.Builder
-	for _, l := range h.Lines[i:min(i+lines, len(h.Lines))] {
-		text.WriteString(h.content(&l) + "\n")
-	}
-	return message.Footer(text.String()) == 0
 }
 
 func (h *historian) mark(s section) {
@@ -260,18 +264,19 @@ func (h *historian) isPlainlyHistory(s section) bool {
 // markUnmarked marks a section of history that has no quote marks: the whole of
 // it, or the lines that the earlier mail holds.
 func (h *historian) markUnmarked(s section, whole bool) {
-	opening := true
+	opening, footerEnd := true, 0
 	for i := s.text; i < s.end; i++ {
 		l, t := &h.Lines[i], h.tallies[i]
 		line := h.content(l)
 		missing := t.words - t.held
+		footerEnd = max(footerEnd, i+h.footerLength(h.Lines[i:s.end]))
 		// Mailers disturb a few words beside links, and more the older that a mail is.
 		isHeld := missing == 0 || (h.unmarked || l.Depth > 0 || strings.ContainsAny(line, "<[@/")) && missing < phraseWords && t.held > 0
 		switch {
 		case whole && l.Kind.InDiff() && l.Depth == 0 && h.isOwnDiff(l):
 			whole, h.forwarded = false, true
-		case l.Kind == Note && !isHeld:
-		case whole, isHeld, l.Kind == Footer, isDisclaimer(line), h.unmarked && l.Depth > 0, isPicture(line),
+		case l.Kind == Note:
+		case whole, isHeld, l.Kind == Footer, i < footerEnd, isDisclaimer(line), h.unmarked && l.Depth > 0, isPicture(line),
 			opening && (isWarning(line) || i == s.text && s.heading.Subject != "" && strings.Contains(topic(h.mail.Subject), topic(line))):
 			l.Origin = Repeated
 		}
@@ -293,7 +298,11 @@ func (h *historian) isOwnDiff(l *Line) bool {
 // isWarning reports whether a line is what a firm's server puts above mail from outside.
 func isWarning(line string) bool {
 	words := []string{"caution", "external", "outside", "click", "attachments", "sender", "warning", "email", "phishing"}
-	return len(line) < 400 && (countIn(strings.ToLower(line), words) >= 3 || strings.HasPrefix(strings.ToLower(line), "[external"))
+	if len(line) >= 400 {
+		return false
+	}
+	line = strings.ToLower(line)
+	return countIn(line, words) >= 3 || strings.HasPrefix(line, "[external") || strings.Contains(line, "message originated outside")
 }
 
 // markQuotes marks the runs of quoted lines in a section. With introduced, the
@@ -319,7 +328,7 @@ func (h *historian) markQuotes(s section, introduced bool) {
 			}
 			continue
 		case h.isHeld(from, to, true):
-		case h.forwarded, !h.attributed && !h.isReply:
+		case h.forwarded, !h.attributed && !h.isReply && h.RepeatedFooter(run) == len(run):
 			continue
 		case h.isCited(from) && !slices.ContainsFunc(run, func(l Line) bool { return l.Kind.InDiff() }):
 			continue
@@ -334,7 +343,7 @@ func (h *historian) markQuotes(s section, introduced bool) {
 // quoted lines that a mailer wrapped.
 func (h *historian) isOverflow(from, to int) bool {
 	const long = 60
-	if h.tallies == nil || to-from > 2 || h.isBlank(&h.Lines[from]) || h.Lines[from-1].End-h.Lines[from-1].Start < long {
+	if h.tallies == nil || to-from > 2 && slices.ContainsFunc(h.Lines[from:to], func(l Line) bool { return h.isBlank(&l) }) || h.isBlank(&h.Lines[from]) || h.Lines[from-1].End-h.Lines[from-1].Start < long {
 		return false
 	}
 	for i := from; i < to; i++ {

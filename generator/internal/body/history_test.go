@@ -11,6 +11,7 @@ import (
 const (
 	question = "The top shelf of my kiln sags with each firing.\nWould a thicker one last any longer?\n"
 	outlook  = "From: Mira <mira@example.org>\nSent: Friday, March 1, 2024 1:00 AM\nTo: kiln\nSubject: Shelves\n\n"
+	mailman  = "________________\nKiln mailing list\nhttps://example.org/listinfo/kiln\n"
 	gmail    = "On Fri, 1 Mar 2024 at 01:00, Mira <mira@example.org> wrote:\n"
 )
 
@@ -67,6 +68,9 @@ func TestNewTextIsNeverHistory(t *testing.T) {
 	}{
 		"an answer within history":     {"Re: Shelves", "Some notes.\n" + outlook + strings.Replace(question, "\n", "\nOurs too.\n", 1), question, "Ours too."},
 		"an answer on the same line":   {"Re: Shelves", "Some notes.\n" + outlook + strings.Replace(question, "?", "? Yes", 1), question, "longer? Yes"},
+		"an answer below a footer":     {"Re: Shelves", outlook + question + mailman + "It would.\n", question, "It would."},
+		"a sign between quotes":        {"Re: Shelves", gmail + quoted + "^^^^\n" + quoted, question, "^^^^"},
+		"a note of an attachment":      {"Re: Shelves", "Look.\n" + outlook + question + "\nA non-text attachment was scrubbed...\nName: sag.png\n", question + "Name: sag.png\n", "Name: sag.png"},
 		"an answer below history":      {"Re: Shelves", outlook + question + "\nIt would.\n", question, "It would."},
 		"answers that are announced":   {"Re: Shelves", "See inline.\n" + outlook + news, "", "Nitride"},
 		"only a greeting above":        {"Re: Shelves", "Hi Mira,\n" + outlook + news, "", "Nitride"},
@@ -85,6 +89,22 @@ func TestNewTextIsNeverHistory(t *testing.T) {
 	} {
 		if got := ownText(c.subject, c.text, holding(c.held)); !strings.Contains(got, c.want) {
 			t.Errorf("%s: %q lacks %q", name, got, c.want)
+		}
+	}
+}
+
+func TestWhatServersAddDoesNotSplitHistory(t *testing.T) {
+	const disclaimer = "This message is confidential, and intended only for its addressee. If you have had it in error, notify the sender at once and delete it from each of your machines.\n"
+	for name, c := range map[string]struct{ subject, history, held string }{
+		"a note above the footer":   {"Re: Shelves", outlook + question + "\n[[alternative HTML version deleted]]\n\n" + mailman, ""},
+		"two footers":               {"Re: Shelves", outlook + question + mailman + "\n" + strings.Repeat("\n", 15) + outlook + question, question},
+		"a rule that was wrapped":   {"Re: Shelves", gmail + "> Why?\n> --------\n-----\n> Mira\n", ""},
+		"a disclaimer in common":    {"Re: Shelves", outlook + "Why does it sag?\n\n" + disclaimer, disclaimer},
+		"only a first line marked":  {"Re: Shelves", gmail + "> " + strings.Repeat("sag ", 16) + "\n" + question + question + "> Mira\n", question},
+		"no attribution and no Re:": {"Shelves", "> Why?\n> " + strings.Replace(mailman, "\n", "\n> ", 2), ""},
+	} {
+		if got := ownText(c.subject, "Turn it over.\n\n"+c.history, holding(c.held)); got != "Turn it over." {
+			t.Errorf("%s leaves %q", name, got)
 		}
 	}
 }

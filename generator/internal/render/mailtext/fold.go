@@ -46,7 +46,7 @@ func (t *Text) findFolds() {
 	const shortest, shortestUnheaded = 3, 6
 	lines := t.body.Lines
 	firstOwn := slices.IndexFunc(lines, func(l body.Line) bool { return l.Origin == body.Own && l.Kind != body.Footer && t.content(l) != "" })
-	closing, to := t.closing(), 0
+	closing, to, quoted := t.closing(), 0, false
 	for run := range body.Blocks(lines, func(a, b *body.Line) bool { return a.Origin == body.Own == (b.Origin == body.Own) }) {
 		from := to
 		if to += len(run); run[0].Origin == body.Own {
@@ -56,14 +56,23 @@ func (t *Text) findFolds() {
 		if run[0].Origin == body.Introduce {
 			least = shortest
 		}
-		isTrailing := to >= closing && 0 <= firstOwn && firstOwn < from && firstOwn < closing
-		shown := height(t.body.Text, run...)
-		if !(isTrailing && shown >= least || firstOwn >= 0 && shown > t.limits().folded && t.endsInFooter(run)) ||
-			!slices.ContainsFunc(run, func(l body.Line) bool { return l.Origin == body.Repeated && t.content(l) != "" }) {
+		isBelowOwn := 0 <= firstOwn && firstOwn < from
+		isTrailing := to >= closing && isBelowOwn && firstOwn < closing
+		// No answer is to a footer, so a quote that ends in one was left as the mailer made it.
+		footer := t.body.RepeatedFooter(run)
+		isUntrimmed := footer < len(run) && firstOwn >= 0
+		shown := height(t.body.Text, run[:footer]...)
+		isUnanswered := isTrailing && shown >= least || isUntrimmed && (isTrailing || isBelowOwn && !quoted || shown > t.limits().folded)
+		switch {
+		case isUnanswered && slices.ContainsFunc(run[:footer], t.repeatsWords):
+			t.folds = append(t.folds, fold{from: from, to: t.footerEnd(to)})
+		case isUntrimmed && t.options.Prose:
+			t.quoteUnmarked(run[:footer])
+			t.folds = append(t.folds, fold{from + footer, t.footerEnd(to), true})
+		default:
 			t.quoteUnmarked(run)
-			continue
 		}
-		t.folds = append(t.folds, fold{from: from, to: t.footerEnd(to)})
+		quoted = true
 	}
 	if !t.options.Prose {
 		return
@@ -117,23 +126,11 @@ func (t *Text) closing() int {
 	return closing
 }
 
-// endsInFooter reports whether a quote's last lines are a list's footer, which no answer is to.
-func (t *Text) endsInFooter(run []body.Line) bool {
-	const near = 4
-	seen := 0
-	for i := len(run) - 1; i >= 0 && seen < near && !run[i].Kind.InDiff(); i-- {
-		if line := t.content(run[i]); strings.HasPrefix(line, "________") {
-			return seen > 0
-		} else if line != "" {
-			seen++
-		}
-	}
-	return false
-}
+func (t *Text) repeatsWords(l body.Line) bool { return l.Origin == body.Repeated && t.content(l) != "" }
 
 // quoteUnmarked makes a quote of the history in a run that has no marks.
 func (t *Text) quoteUnmarked(run []body.Line) {
-	isUnmarked := func(l body.Line) bool { return l.Origin == body.Repeated && l.Depth == 0 && t.content(l) != "" }
+	isUnmarked := func(l body.Line) bool { return l.Depth == 0 && t.repeatsWords(l) }
 	first, last := slices.IndexFunc(run, isUnmarked), len(run)-1
 	if first < 0 {
 		return
@@ -151,7 +148,7 @@ func (w *writer) fold(f fold, lines []body.Line) {
 	if f.isFooter {
 		w.raw("<details class=list-footer>")
 		w.summary(w.words.T("Footer"))
-		w.blocks(lines)
+		w.lines(lines, false)
 		w.raw("</details>")
 		return
 	}
