@@ -89,7 +89,10 @@ func testSideBySide(b tab) {
 	b.await(`[".sides", ".here"].map((part) => document.querySelector(part).checkVisibility())`, "false,true")
 	b.MustSetViewport(1280, 700, 1, false)
 	b.clickOn(".switch-sides")
-	b.await(`document.querySelectorAll(".sides").length + localStorage.length - Object.keys(localStorage).filter((key) => !key.includes("side")).length`, "0")
+	const shown = `document.querySelector(".switch-sides").ariaPressed + document.querySelectorAll(".sides").length`
+	b.await(shown, "false0")
+	b.reload()
+	b.await(shown, "false0")
 }
 
 func testSelectingComments(b tab) {

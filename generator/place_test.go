@@ -68,6 +68,7 @@ func TestPlaceInBrowser(t *testing.T) {
 func testScrolledKeys(b tab, hasMessagePages bool) {
 	b.open(tallURL + "#" + anchorOf("tall0"))
 	b.isAt("tall0")
+	b.await(`document.querySelector(".ov [aria-current]").matches("li:first-child")`, "true")
 	b.run(element("tall5") + ".scrollIntoView(); scrollBy(0, 100)")
 	b.press('j')
 	b.isAt("tall7")
@@ -163,7 +164,7 @@ func testFlatIsKept(b tab, hasMessagePages bool) {
 
 func TestUnreadInBrowser(t *testing.T) {
 	browser := testenv.Browser(t)
-	const marked = `[...document.querySelectorAll(":is([data-row], article).unread")].map((row) => row.querySelector(row.id ? "b" : "a").textContent + " " + row.querySelector(".new").textContent).join() + document.readyState`
+	const marked = `[...document.querySelectorAll(":is([data-row], article).unread")].map((row) => row.querySelector(row.id ? "b" : "a").textContent + " " + row.querySelector(".unread-label").textContent).join() + document.readyState`
 	for _, layout := range []string{"full", "packed"} {
 		t.Run(layout, func(t *testing.T) {
 			f := newFixture(t, glazePosts()...)
@@ -179,8 +180,10 @@ func TestUnreadInBrowser(t *testing.T) {
 				post{id: "t5", parent: "t3", from: "pia", hour: 7, subject: "Re: Crawling glaze", body: "Good."},
 				post{id: "n1", hour: 5, subject: "Cones", body: "For sale."})...))
 			f.build()
-			b.open("kiln/")
-			b.await(marked, "Crawling glaze new,Cones newcomplete")
+			for _, index := range []string{"", "kiln/2024-03/", "all/", "kiln/"} {
+				b.open(index)
+				b.await(marked, "Crawling glaze new,Cones newcomplete")
+			}
 			b.press('n')
 			b.press('l')
 			b.await(marked, "Oren new,Pia newcomplete")
@@ -210,7 +213,7 @@ func TestConversationInBrowser(t *testing.T) {
 	b.await(`document.querySelector(":target").closest(".ms > .no").innerText.includes("<x3@example.org>")`, "true")
 	b.open("all/x1@example.org/t/")
 	b.await(`document.querySelector(".ms > .no").offsetHeight < 45 && document.documentElement.scrollWidth <= 360`, "true")
-	b.await(`[...document.querySelectorAll("article > details > summary")].map((s) => s.firstChild.dataset.initials + (s.querySelector(".answers")?.textContent ?? ""))`, "M,Tin reply to Mira,Iin reply to Mira")
+	b.await(`[...document.querySelectorAll("article > details > summary")].map((s) => s.firstChild.dataset.initial + (s.querySelector(".answers")?.textContent ?? ""))`, "M,Tin reply to Mira,Iin reply to Mira")
 	b.await(`document.querySelector(".ov time").textContent`, "2024-02-29 20:30")
 
 	const first = `((time) => [time.textContent.replace(/,| at/g, ""), time.title, time.closest("details").open])(document.querySelector("article time"))`
@@ -222,4 +225,20 @@ func TestConversationInBrowser(t *testing.T) {
 	b.await(`document.body.innerText.split("Crawling glaze").length - 1 - document.querySelector("#reply").innerText.split("Crawling glaze").length + 1`, "2")
 	b.press(input.Key('?'))
 	b.await(`[...document.querySelectorAll("dialog kbd")].map((key) => key.textContent).join("")`, "jkhlnf/Esc?")
+}
+
+func TestAuthorHasOneBadge(t *testing.T) {
+	var posts []post
+	for i, name := range []string{"mira", "tobin", "ilse", "oren"} {
+		posts = append(posts, post{id: name, from: name, hour: i, subject: "Cones of " + name, body: "For sale."})
+	}
+	b := newFixture(t, posts...).tab(testenv.Browser(t))
+	const badge = `((e) => e.dataset.initial + e.style.getPropertyValue("--hue"))(document.querySelector(%q))`
+	for _, p := range posts {
+		b.open("kiln/")
+		cell := fmt.Sprintf(`[data-initial]:has(> a[href*="/%s@"])`, p.id)
+		want := b.MustEval("() => " + fmt.Sprintf(badge, cell)).Str()
+		b.open("all/" + p.id + "@example.org/t/")
+		b.await(fmt.Sprintf(badge, "article summary > b"), want)
+	}
 }

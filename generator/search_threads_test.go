@@ -38,6 +38,14 @@ func TestSearchGroupsHitsByThread(t *testing.T) {
 	b.await(hits, "42")
 }
 
+func TestHitsShowWhatTheAuthorWrote(t *testing.T) {
+	b := newFixture(t, append(glazePosts(), post{id: "s1", hour: 5, subject: "[K-es] Cones", body: "For sale.\n\n-- \nHillside Pottery\n"})...).tab(testenv.Browser(t))
+	for query, want := range map[string]string{"sale": "Cones|For sale.", "sale hillside": "Cones|For sale. -- Hillside Pottery"} {
+		b.searchFor(query)
+		b.await(shownIn(".hit .subject, .snippet"), want)
+	}
+}
+
 func TestSearchOfQuotesAndDiffs(t *testing.T) {
 	f := newFixture(t,
 		post{id: "v1", subject: "[PATCH] ramp: slow down", body: rampPatch("50")},

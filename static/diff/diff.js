@@ -1,15 +1,12 @@
 // What a script adds to diffs. Only a page that has one loads this. It adds no text
 // to a message, so that copying still gives the mail's own.
-import { all, make, one } from "../page/dom.js";
+import { all, load, make, one, save } from "../page/dom.js";
 import { markLine, markSide } from "../page/lines.js";
 import { t } from "../translate.js";
 import { readDiffs } from "./hunks.js";
 import { linkName } from "./names.js";
 import { sideBySide } from "./sides.js";
 import { linkSources } from "./source.js";
-
-/** The key under which the browser keeps the reader's choice. */
-const SIDES = "threadpress-side-by-side";
 
 // A quoted diff is cut about, so its lines cannot be counted.
 const diffs = all(".b").flatMap((text) => readDiffs(all(".d", text).filter((box) => !box.closest("blockquote, .c"))));
@@ -64,20 +61,7 @@ function switchSides(box) {
   showSides(on);
   all(".switch-sides", box).at(-1)?.focus({ preventScroll: true });
   scrollBy(0, box.getBoundingClientRect().top - top);
-  try {
-    if (on) localStorage.setItem(SIDES, "on");
-    else localStorage.removeItem(SIDES);
-  } catch {
-    // Where storage is forbidden, the choice lasts for this page.
-  }
-}
-
-function prefersSides() {
-  try {
-    return localStorage.getItem(SIDES) !== null;
-  } catch {
-    return false;
-  }
+  save("side by side", on);
 }
 
 /** @param {HTMLButtonElement} control */
@@ -128,7 +112,7 @@ function followLine() {
   if (section) markLine(section, Number(number))?.scrollIntoView({ block: "center" });
 }
 
-const isSplit = prefersSides();
+const isSplit = load("side by side") === true;
 showSides(isSplit);
 // The page has gone to its anchor already, and the diffs above that have changed their height.
 if (isSplit && one(".split .sides")?.checkVisibility() && /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0])?.type === "navigate") {

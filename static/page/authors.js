@@ -1,13 +1,13 @@
-// In a conversation, gives each author a badge of initials, and says whom a reply answers.
+// In a conversation, gives each author a badge, and says whom a reply answers.
 import { t } from "../translate.js";
 import { all, make, one } from "./dom.js";
 
+// The letter and the colour are those that plan/authors.go gives the same name on an index.
 for (const author of all(".talk :is(article > details > summary, .ov li a) > b")) {
   const name = author.textContent ?? "";
-  const words = name.replace(/(?<=\S)\s*[@(<].*/, "").replace(/^([^,]+),(.+)/, "$2 $1").match(/\p{L}[\p{L}\p{M}'’-]*/gu) ?? ["?"];
-  const initials = (words.length > 1 ? [words[0], words[words.length - 1]] : words).map((word) => [...word][0]);
-  author.dataset.initials = initials.join("").toUpperCase();
-  author.style.setProperty("--hue", String([...name].reduce((hue, letter) => (hue * 31 + (letter.codePointAt(0) ?? 0)) % 359, 0)));
+  const hash = [...name].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 65521, 0);
+  author.dataset.initial = [...(/[\p{L}\p{Nd}]/u.exec(name)?.[0].toUpperCase() ?? "?")][0];
+  author.style.setProperty("--hue", String((hash % 12) * 30));
 }
 
 for (const message of all(".talk .ms > article")) {

@@ -21,7 +21,7 @@ export function choose(row) {
 
 /** @param {HTMLElement} row */
 function pointInTree(row) {
-  const item = row.id && one(`.ov a[href="#${row.id}"]`)?.parentElement;
+  const item = row.id && one(`.ov li a[href="#${row.id}"]`)?.parentElement;
   if (!item || item.hasAttribute("aria-current")) return;
   one(".ov [aria-current]")?.removeAttribute("aria-current");
   item.setAttribute("aria-current", "true");

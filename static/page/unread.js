@@ -55,7 +55,7 @@ const lastVisit = (reading) => (reading.lists.get(list) ?? reading.lists.get("al
  */
 function mark(element, label) {
   element.classList.add("unread");
-  label?.after(make("span", { className: "new", textContent: t("new") }));
+  label?.after(make("span", { className: "unread-label", textContent: t("new") }));
 }
 
 /** @param {Reading} reading */
@@ -68,7 +68,7 @@ function markIndex(reading) {
     if (!reading.lists.has(list)) for (const { name, last } of rows) if (last > reading.now) reading.threads.set(name, last);
     reading.lists.set(list, [Math.min(lastVisit(reading), newest), newest]);
   }
-  for (const old of all("[data-row] .new")) old.remove();
+  for (const old of all(".unread-label")) old.remove();
   for (const { row, last, name } of rows) {
     row.classList.remove("unread");
     if (last > (reading.threads.get(name) ?? lastVisit(reading))) mark(row, one("a", row));

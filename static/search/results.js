@@ -16,6 +16,8 @@ const HITS_OF_THREAD = 3;
 const EXTRA = 25;
 const MOST_EXTRA = 200;
 const OTHERS_WORDS = ".b blockquote";
+/** Signatures, footers and an archiver's notes, which a snippet has only if they are why the message matched. */
+const ASIDES = ".b :is(.g, .list-footer)";
 
 /**
  * The hits of one thread.
@@ -171,8 +173,10 @@ export class Results {
     for (const added of article.querySelectorAll(".b .c, .b summary")) added.replaceWith(" ");
     const quotes = Array.from(article.querySelectorAll(OTHERS_WORDS)).filter((quote) => !quote.parentElement?.closest(OTHERS_WORDS));
     for (const quote of quotes) quote.replaceWith(" ");
-    const own = wordsIn(article.querySelectorAll(".b"));
-    const marks = findMarks(own, this.terms, [...BODY, PATH]);
+    const whole = wordsIn(article.querySelectorAll(".b"));
+    for (const aside of article.querySelectorAll(ASIDES)) aside.replaceWith(" ");
+    const [plain, withAsides] = [wordsIn(article.querySelectorAll(".b")), whole].map((own) => ({ own, marks: findMarks(own, this.terms, [...BODY, PATH]) }));
+    const { own, marks } = termsIn(withAsides.marks) > termsIn(plain.marks) ? withAsides : plain;
     const quoted = marks.length > 0 ? "" : wordsIn(quotes, /^[> ]+/gm);
     const quotedMarks = findMarks(quoted, this.terms, [QUOTE]);
     return quotedMarks.length > 0 ? [create("q", "", ...passage(quoted, quotedMarks))] : passage(own, marks.length > 0 ? marks : findMarks(own, this.terms, [QUOTE]));
@@ -188,6 +192,9 @@ function wordsIn(elements, marks = /^$/) {
   // The page shows the bidirectional controls that mislead. The rest end with their lines, which a snippet joins.
   return text.replace(marks, "").replace(/[\u202a-\u202e\u2066-\u2069]/g, "").replace(/\s+/g, " ").trim();
 }
+
+/** @param {import("./snippet.js").Mark[]} marks */
+const termsIn = (marks) => new Set(marks.map(({ term }) => term)).size;
 
 /** @param {Row} row */
 const topicOf = (row) => row.subject.replace(/\b(re|aw|sv): ?|\s/gi, "");

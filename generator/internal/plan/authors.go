@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"unicode"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
@@ -50,9 +48,14 @@ func (p *planner) writerOf(at route.Page, m *archive.Message) view.Author {
 }
 
 // pictured gives a name its letter and colour. They come from the name alone, so they tell nothing of an address.
+// static/page/authors.js does the same in a thread.
 func pictured(name string) view.Author {
 	const hues = 12
-	a := view.Author{Name: name, Initial: "?", Hue: int(xxh3.HashString(name)%hues) * 360 / hues}
+	hash := 0
+	for _, r := range name {
+		hash = (hash*31 + int(r)) % 65521
+	}
+	a := view.Author{Name: name, Initial: "?", Hue: hash % hues * 360 / hues}
 	for _, r := range name {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			a.Initial = string(unicode.ToUpper(r))

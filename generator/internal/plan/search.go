@@ -40,7 +40,7 @@ func (p *planner) searchJobs() []*job.Job {
 func (p *planner) searchEntry(m *archive.Message) search.Entry {
 	to, patch := p.target(m), p.Series.Of(m)
 	e := search.Entry{
-		Date: m.Date, URL: to.Permalink, Page: to.ThreadPage, Anchor: to.Anchor,
+		Title: p.tags.trim(m.Copies[0]), Date: m.Date, URL: to.Permalink, Page: to.ThreadPage, Anchor: to.Anchor,
 		Thread: hex.EncodeToString(m.Thread.Top().Hash[:5]), IsPatch: patch != nil && patch != patch.Series.Cover,
 	}
 	// Where a thread can change its layout, the index must not follow, or one

@@ -22,6 +22,7 @@ type Entry struct {
 	Copies                        []scan.Ref
 	Parent                        []scan.Ref // the mail that it answers, if the archive has that
 	ID, URL, Page, Anchor, Thread string
+	Title                         string
 	Date                          int64
 	Lists                         []string
 	IsPatch                       bool
@@ -38,7 +39,7 @@ func (in Input) Write(ctx context.Context, mail scan.Reader, write func(path str
 
 // read makes one document of all copies, since they share a page and so a result.
 func (e Entry) read(mail scan.Reader) (Doc, error) {
-	d := Doc{ID: e.ID, Date: e.Date, URL: e.URL, Page: e.Page, Anchor: e.Anchor, Thread: e.Thread, Lists: e.Lists, IsPatch: e.IsPatch}
+	d := Doc{Title: e.Title, ID: e.ID, Date: e.Date, URL: e.URL, Page: e.Page, Anchor: e.Anchor, Thread: e.Thread, Lists: e.Lists, IsPatch: e.IsPatch}
 	var joined message.Message
 	var more []byte
 	for i, ref := range e.Copies {

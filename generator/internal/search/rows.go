@@ -24,7 +24,7 @@ type rowWriter struct {
 
 func (w *rowWriter) add(d Doc) {
 	from := d.Message.From
-	w.line(0, clipCell(d.Message.Subject), clipCell(cmp.Or(from.Name, from.Address)))
+	w.line(0, clipCell(cmp.Or(d.Title, d.Message.Subject)), clipCell(cmp.Or(from.Name, from.Address)))
 	w.line(1, d.URL, d.Page)
 	w.line(2, d.Anchor, d.Thread)
 	w.line(3, d.Lists...)

@@ -31,6 +31,7 @@ import (
 // A Doc is a message as search sees it.
 type Doc struct {
 	Message *message.Message // already through the privacy gate
+	Title   string           // what a result shows, if not the subject
 	History []string         // what it repeats with no quote marks, which is not in the message's text
 	ID      string           // for m:; "" when IDs are hidden
 	Date    int64            // Unix seconds
