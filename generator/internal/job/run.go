@@ -31,7 +31,7 @@ type Cache func() *state.Table[Result]
 // LoadCache starts to read the results whose files are still in site as they
 // were written.
 func LoadCache(dir string, site *output.Site) Cache {
-	return state.Load(filepath.Join(dir, "jobs"), struct{}{}, func(r *Result) bool { return site.Intact(r.Files) })
+	return state.Load(filepath.Join(dir, "jobs"), struct{}{}, func(r *Result) state.Verdict { return site.Check(r.Files) })
 }
 
 // A Runner runs the jobs of one site.

@@ -25,6 +25,8 @@ import (
 	"sync/atomic"
 
 	"github.com/gofrs/flock"
+
+	"github.com/threadpress/threadpress/generator/internal/state"
 )
 
 const (
@@ -32,13 +34,6 @@ const (
 	lockName    = ".threadpress-lock"
 	stagingName = ".threadpress-tmp"
 )
-
-// A File is one file of the site. Size and ModTime show whether it has changed
-// since it was written.
-type File struct {
-	Path          string
-	Size, ModTime int64
-}
 
 // A Site is an output folder that this build has locked.
 type Site struct {
@@ -138,29 +133,6 @@ func (s *Site) path(name string) string {
 	return s.dir + string(filepath.Separator) + filepath.FromSlash(name)
 }
 
-// Intact reports whether files that an earlier build wrote are all still as it left them.
-func (s *Site) Intact(files []File) bool {
-	for i, f := range files {
-		place, ok := s.owned[f.Path]
-		if !ok {
-			return false
-		}
-		files[i].Path = s.Previous.paths[place] // so that each is in memory once
-		if size, modTime, err := stat(s.path(f.Path)); err != nil || size != f.Size || modTime != f.ModTime {
-			return false
-		}
-	}
-	return true
-}
-
-func stat(name string) (size, modTime int64, err error) {
-	info, err := os.Lstat(name)
-	if err != nil {
-		return 0, 0, err
-	}
-	return info.Size(), info.ModTime().UnixNano(), nil
-}
-
 // Keep makes files part of this build's site.
 func (s *Site) Keep(files []File) {
 	s.mu.Lock()
@@ -215,14 +187,15 @@ func (b *Batch) stage(name string, data content) error {
 	if !s.present[strings.ToLower(top)] {
 		return b.writeUnderNewTop(top, name, data)
 	}
-	size, modTime, err := stat(s.path(name))
-	if err == nil {
-		if size == data.size() && data.isIn(s.path(name)) {
-			if _, owned := s.owned[name]; !owned && size > 0 {
-				s.unrecorded.Store(true)
+	if found, err := state.StatPath(s.path(name)); err == nil {
+		if f := newFile(name, data); found.Size == f.Size {
+			if f.Stamp = found.Stamp(); s.holds(f) {
+				if _, owned := s.owned[name]; !owned && f.Size > 0 {
+					s.unrecorded.Store(true)
+				}
+				b.files = append(b.files, f)
+				return nil
 			}
-			b.files = append(b.files, File{name, size, modTime})
-			return nil
 		}
 		if !s.recovering && !s.owns(name) {
 			return fmt.Errorf("%s is in the way, and threadpress did not write it; move it, or choose another folder with --output", s.path(name))
@@ -261,7 +234,7 @@ func (b *Batch) create(staged, name string, data content) error {
 	if errors.Is(err, fs.ErrExist) {
 		return clash(name)
 	}
-	b.files = append(b.files, File{name, data.size(), modTime})
+	b.files = append(b.files, newFile(name, data).writtenAt(modTime))
 	return explain(err)
 }
 

@@ -1,20 +1,20 @@
 package output
 
 import (
-	"bytes"
-	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"strconv"
 	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/threadpress/threadpress/generator/internal/state"
 )
 
 // A content is what a file is to hold.
 type content interface {
 	size() int64
-	// isIn reports whether a file of the same size has the same bytes.
-	isIn(file string) bool
+	sum() uint64
 	// create makes the file, which must not exist yet.
 	create(file string) (modTime int64, err error)
 }
@@ -22,34 +22,13 @@ type content interface {
 type inMemory []byte
 
 func (m inMemory) size() int64                       { return int64(len(m)) }
-func (m inMemory) isIn(file string) bool             { return holds(file, bytes.NewReader(m)) }
+func (m inMemory) sum() uint64                       { return xxh3.Hash(m) }
 func (m inMemory) create(file string) (int64, error) { return create(file, m) }
 
 // spillBytes is the most of a stream that is held in memory.
 const spillBytes = 1 << 20
 
 var spareChunks = sync.Pool{New: func() any { return new([spillBytes]byte) }}
-
-// holds reports whether a file has the bytes of want, and no others.
-func holds(file string, want io.Reader) bool {
-	f, err := os.Open(file)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	chunk := spareChunks.Get().(*[spillBytes]byte)
-	defer spareChunks.Put(chunk)
-	for a, b := chunk[:spillBytes/2], chunk[spillBytes/2:]; ; {
-		n, errA := io.ReadFull(f, a)
-		m, errB := io.ReadFull(want, b)
-		if !bytes.Equal(a[:n], b[:m]) || !errors.Is(errA, errB) {
-			return false
-		}
-		if errA != nil {
-			return errors.Is(errA, io.EOF) || errors.Is(errA, io.ErrUnexpectedEOF)
-		}
-	}
-}
 
 // A Stream takes a file's bytes a few at a time. Most files are small and cost
 // no more than [Batch.Write]; the others spill into the staging folder.
@@ -58,6 +37,7 @@ type Stream struct {
 	chunk   *[spillBytes]byte
 	held    int // bytes of chunk
 	spill   *os.File
+	hash    *xxh3.Hasher // of what was spilled
 	written int64
 }
 
@@ -79,11 +59,13 @@ func (s *Stream) Write(data []byte) (n int, err error) {
 
 func (s *Stream) flush() (err error) {
 	if site := s.batch.site; s.spill == nil {
+		s.hash = xxh3.New()
 		name := stagingName + "/spill-" + strconv.FormatInt(site.spills.Add(1), 10)
 		if s.spill, err = os.OpenFile(site.path(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
 			return explain(err)
 		}
 	}
+	_, _ = s.hash.Write(s.chunk[:s.held]) // it cannot fail
 	_, err = s.spill.Write(s.chunk[:s.held])
 	s.held = 0
 	return explain(err)
@@ -103,7 +85,7 @@ func (s *Stream) Store(name string) error {
 	if err := s.spill.Close(); err != nil {
 		return explain(err)
 	}
-	return s.batch.stage(name, onDisk{s.spill.Name(), s.written})
+	return s.batch.stage(name, onDisk{s.spill.Name(), s.written, s.hash.Sum64()})
 }
 
 // Discard ends the life of the stream.
@@ -119,18 +101,11 @@ func (s *Stream) Discard() {
 type onDisk struct {
 	path  string
 	bytes int64
+	hash  uint64
 }
 
 func (d onDisk) size() int64 { return d.bytes }
-
-func (d onDisk) isIn(file string) bool {
-	f, err := os.Open(d.path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	return holds(file, f)
-}
+func (d onDisk) sum() uint64 { return d.hash }
 
 func (d onDisk) create(file string) (modTime int64, err error) {
 	if _, err := os.Lstat(file); err == nil {
@@ -139,6 +114,6 @@ func (d onDisk) create(file string) (modTime int64, err error) {
 	if err := os.Rename(d.path, file); err != nil {
 		return 0, err
 	}
-	_, modTime, err = stat(file)
-	return modTime, err
+	found, err := state.StatPath(file)
+	return found.ModTime, err
 }

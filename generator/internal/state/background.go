@@ -12,12 +12,12 @@ import (
 
 // Load starts to read the table at path, and returns a function that waits for
 // it. The table is empty unless this very program saved it with equal settings,
-// which must be a plain value. Entries that are no longer good are forgotten.
-func Load[V, Settings any](path string, settings Settings, good func(*V) bool) func() *Table[V] {
+// which must be a plain value. Unless check is nil, it judges each entry.
+func Load[V, Settings any](path string, settings Settings, check func(*V) Verdict) func() *Table[V] {
 	table := sync.OnceValue(func() *Table[V] {
 		t := Open[V](path, KeyOf([]Key{programKey(), KeyOf(settings)}))
-		if good != nil {
-			t.Prune(good)
+		if check != nil {
+			t.prune(check)
 		}
 		return t
 	})

@@ -21,6 +21,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -91,9 +92,37 @@ func Open[V any](path string, salt Key) *Table[V] {
 	}
 }
 
-// Prune forgets the entries that are no longer good. It is for before any other call.
-func (t *Table[V]) Prune(good func(*V) bool) {
-	maps.DeleteFunc(t.entries, func(_ Key, e entry[V]) bool { return !good(e.value) })
+// A Verdict says whether an entry of an earlier build still holds.
+type Verdict uint8
+
+// A Renewed entry holds, and was changed in a way that is worth saving.
+const (
+	Bad Verdict = iota
+	Good
+	Renewed
+)
+
+// prune forgets the entries that no longer hold. It is for before any other call.
+func (t *Table[V]) prune(check func(*V) Verdict) {
+	keys := slices.Collect(maps.Keys(t.entries))
+	verdicts := make([]Verdict, len(keys))
+	var group sync.WaitGroup
+	workers := runtime.GOMAXPROCS(0)
+	for first := range workers {
+		group.Go(func() {
+			for i := first; i < len(keys); i += workers {
+				verdicts[i] = check(t.entries[keys[i]].value)
+			}
+		})
+	}
+	group.Wait()
+	for i, key := range keys {
+		if verdicts[i] == Bad {
+			delete(t.entries, key)
+		} else if verdicts[i] == Renewed {
+			t.entries[key] = entry[V]{value: t.entries[key].value, fresh: true}
+		}
+	}
 }
 
 // Get returns the value for key, or nil.
@@ -124,7 +153,7 @@ func (t *Table[V]) Save() error {
 		if e.used {
 			used = append(used, key)
 		}
-		if e.fresh {
+		if e.used && e.fresh {
 			fresh = append(fresh, key)
 		}
 	}
