@@ -54,9 +54,9 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 		return result, err
 	}
 	scanCache, guessCache, jobCache := scan.LoadCache(s), guess.LoadCache(s), job.LoadCache(s.SiteCacheDir, site)
-	commitCache := commits.LoadCache(s)
+	commitCache, notes := commits.LoadCache(s), scan.LoadNotes(s)
 
-	mail, err := scan.Sources(ctx, s, scanCache, c.Progress)
+	mail, err := scan.Sources(ctx, s, scanCache, notes, c.Progress)
 	if tally.warnings.Merge(mail.Warnings); err != nil {
 		return result, err
 	}
@@ -89,6 +89,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 		return result, err
 	}
 	defer tally.awaitSaving(scanCache().StartSaving(ctx))
+	defer tally.awaitSaving(notes().StartSaving(ctx))
 	defer tally.awaitSaving(guessCache().StartSaving(ctx))
 	defer tally.awaitSaving(commitCache().StartSaving(ctx))
 

@@ -54,7 +54,7 @@ func report(ctx context.Context, c Config, write func(settings.Settings, scan.Ma
 	if s, err = scan.FollowLinks(ctx, s); err != nil {
 		return result, err
 	}
-	mail, err := scan.Sources(ctx, s, scan.NoCache(), c.Progress)
+	mail, err := scan.Sources(ctx, s, scan.NoCache(), scan.NoNotes(), c.Progress)
 	if tally.warnings.Merge(mail.Warnings); err != nil {
 		return result, err
 	}

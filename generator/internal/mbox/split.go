@@ -2,6 +2,7 @@ package mbox
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"time"
 )
@@ -23,6 +24,23 @@ type Span struct {
 	Alone        bool      // the file has no other message
 }
 
+// A Mark is the start of a file, if it is zero, or a separator in it. It has all
+// that a [Splitter] needs to know of what comes before.
+type Mark struct {
+	Offset              int64
+	Line                int
+	HasMail, HasPatches bool
+}
+
+// A Stop is where splitting stopped. The spans up to it follow from the mark that
+// it began at, the bytes that it read, whether those end the file, and Missed.
+type Stop struct {
+	Mark
+	// Missed is the first offset past the file's end at which a Content-Length
+	// has a message end, or 0.
+	Missed int64
+}
+
 // A Splitter finds the messages in mboxes, one file at a time. It holds a
 // window on the file, or one message if that is larger.
 type Splitter struct {
@@ -36,39 +54,60 @@ type Splitter struct {
 	start  int64 // of the message in hand
 	pos    int64 // how far the search has come
 	line   int   // at pos
-	found  int   // messages so far
+	found  int   // messages so far; those before the mark count as one
+	missed int64
 }
 
 // Split calls yield for each message in the first size bytes of r, and stops at
 // the first error.
 func (s *Splitter) Split(r io.ReaderAt, size int64, yield func(Span) error) error {
-	*s = Splitter{MaxSize: s.MaxSize, r: r, size: size, window: s.window[:0], line: 1}
-	head, err := s.view(0, Lookahead)
-	if err != nil {
-		return err
+	_, err := s.SplitFrom(r, size, Mark{}, size, yield)
+	return err
+}
+
+// SplitFrom is [Splitter.Split] from a mark up to the first separator past until.
+func (s *Splitter) SplitFrom(r io.ReaderAt, size int64, from Mark, until int64, yield func(Span) error) (Stop, error) {
+	*s = Splitter{MaxSize: s.MaxSize, r: r, size: size, window: s.window[:0], start: from.Offset, pos: from.Offset, line: max(from.Line, 1)}
+	if s.finder.inPatches = from.HasPatches; from.HasMail {
+		s.found = 1
 	}
-	head = head[:min(len(head), Lookahead)]
-	kind, start := Sniff(head)
-	s.advance(head[:start])
-	if !opensMailbox(head[start:]) {
-		if f := batchFormatOf(head[start:]); f != noBatch {
-			return s.splitBatch(f, yield)
+	err := s.split(until, yield)
+	return Stop{Mark{s.pos, s.line, s.found > 0, s.finder.inPatches}, s.missed}, err
+}
+
+func (s *Splitter) split(until int64, yield func(Span) error) error {
+	known := s.pos // where a separator is known to be, or -1
+	span := Span{Offset: s.pos}
+	if s.pos == 0 {
+		head, err := s.view(0, Lookahead)
+		if err != nil {
+			return err
 		}
-	}
-	span := Span{Offset: s.pos, Line: s.line, Escaped: true, Stray: true}
-	known := int64(-1) // where a separator is known to be
-	if kind == Mailbox {
-		known = s.pos
+		head = head[:min(len(head), Lookahead)]
+		kind, start := Sniff(head)
+		s.advance(head[:start])
+		if !opensMailbox(head[start:]) {
+			if f := batchFormatOf(head[start:]); f != noBatch {
+				return s.splitBatch(f, yield)
+			}
+		}
+		span = Span{Offset: s.pos, Line: s.line, Escaped: true, Stray: true}
+		if known = s.pos; kind != Mailbox {
+			known = -1
+		}
 	}
 	for {
 		next, err := s.seek(known)
 		if err != nil {
 			return err
 		}
-		if err := s.emit(span, yield); err != nil || s.pos == size {
+		if err := s.emit(span, yield); err != nil || s.pos == s.size {
 			return err
 		}
 		s.finder.inPatches = s.finder.inPatches || span.Stray && next.git
+		if s.pos > until {
+			return nil
+		}
 		s.finder.current = next.envelope
 		if span, known, err = s.open(next); err != nil {
 			return err
@@ -167,6 +206,7 @@ func (s *Splitter) open(sep separator) (span Span, known int64, err error) {
 // at end or one line end later. It returns -1 if there is none.
 func (s *Splitter) separatorAt(end int64) (int64, error) {
 	if end > s.size {
+		s.missed = min(cmp.Or(s.missed, end), end)
 		return -1, nil
 	}
 	var b []byte

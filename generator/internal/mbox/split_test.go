@@ -3,6 +3,7 @@ package mbox
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -21,20 +22,29 @@ const (
 
 func spans(t testing.TB, file []byte, maxSize int64) []Span {
 	t.Helper()
-	var all []Span
-	s := Splitter{MaxSize: maxSize}
-	err := s.Split(bytes.NewReader(file), int64(len(file)), func(span Span) error {
-		if span.Data != nil && !bytes.Equal(span.Data, file[span.Offset:span.Offset+span.Size]) {
-			t.Fatalf("the span at %d does not lie where it says", span.Offset)
+	split := func(stretch int64) (all []Span) {
+		s, size := Splitter{MaxSize: maxSize}, int64(len(file))
+		for stop := (Stop{}); stop.Offset < size; {
+			var err error
+			stop, err = s.SplitFrom(bytes.NewReader(file), size, stop.Mark, stop.Offset+stretch, func(span Span) error {
+				if span.Data != nil && !bytes.Equal(span.Data, file[span.Offset:span.Offset+span.Size]) {
+					t.Fatalf("the span at %d does not lie where it says", span.Offset)
+				}
+				span.Data, span.Arrival = bytes.Clone(span.Data), span.Arrival.UTC()
+				all = append(all, span)
+				return nil
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
 		}
-		span.Data = bytes.Clone(span.Data)
-		all = append(all, span)
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
+		return all
 	}
-	return all
+	whole := split(int64(len(file)))
+	if inSteps := split(int64(len(file)) / 50); !reflect.DeepEqual(inSteps, whole) {
+		t.Fatalf("going on from marks gives %d spans, which are not the %d of one pass", len(inSteps), len(whole))
+	}
+	return whole
 }
 
 func messages(t testing.TB, file string) []string {

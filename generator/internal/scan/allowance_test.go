@@ -15,7 +15,7 @@ func TestLargeMailWaitsForTheAllowance(t *testing.T) {
 	const head = "From a@example.org Mon Jan  1 10:00:00 2024\nFrom: a@example.org\nSubject: Invented\nMessage-ID: "
 	mbox := head + "<small@example.org>\n\nShort.\n\n" + head + "<large@example.org>\n\n" + strings.Repeat("A long log.\n", largeMail/10)
 	s := settings.Settings{Lists: []settings.List{{Name: "kiln", Sources: []string{"-"}}}, CacheDir: t.TempDir(), Jobs: 2, Stdin: strings.NewReader(mbox)}
-	mail, err := Sources(t.Context(), s, NoCache(), nil)
+	mail, err := Sources(t.Context(), s, NoCache(), NoNotes(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

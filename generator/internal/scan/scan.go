@@ -75,6 +75,14 @@ func LoadCache(s settings.Settings) Cache {
 	return state.Load[Entry](filepath.Join(s.SiteCacheDir, "records"), entrySettings{s.Privacy.WithoutEdits(), s.HasLimits()}, nil)
 }
 
+// LoadNotes starts to read what earlier scans noted of a site's sources.
+func LoadNotes(s settings.Settings) source.Cache {
+	return state.Load[source.Note](filepath.Join(s.SiteCacheDir, "sources"), struct{}{}, nil)
+}
+
+// NoNotes returns notes that start empty.
+func NoNotes() source.Cache { return state.Empty[source.Note]() }
+
 // NoCache returns a cache that starts empty.
 func NoCache() Cache { return state.Empty[Entry]() }
 
@@ -92,8 +100,9 @@ type item struct {
 // Sources finds the mail of every list, and decodes what the cache does not
 // know. One goroutine splits while the others decode. Beside an error, the
 // result has only the warnings so far.
-func Sources(ctx context.Context, s settings.Settings, cache Cache, report progress.Func) (Mail, error) {
+func Sources(ctx context.Context, s settings.Settings, cache Cache, notes source.Cache, report progress.Func) (Mail, error) {
 	mail := Mail{Store: &Store{sources: source.NewStore(s.CacheDir, s.Stdin), gate: redact.New(s.Privacy), measures: s.HasLimits(), allowance: semaphore.NewWeighted(allowance)}}
+	mail.Store.sources.Remember(ctx, notes)
 	for i, list := range s.Lists {
 		mail.Store.sieves = append(mail.Store.sieves, s.Privacy.Sieve(i))
 		mail.Store.charsets = append(mail.Store.charsets, list.Charset)

@@ -16,7 +16,7 @@ const invented = "From x Fri Mar  1 00:00:00 2024\nFrom: Mira <mira@example.org>
 func scanInvented(t *testing.T, privacy redact.Policy, cache Cache) Mail {
 	t.Helper()
 	s := settings.Settings{Privacy: privacy, Lists: []settings.List{{Name: "kiln", Sources: []string{"-"}}}, CacheDir: t.TempDir(), Jobs: 2, Stdin: strings.NewReader(invented)}
-	mail, err := Sources(t.Context(), s, cache, nil)
+	mail, err := Sources(t.Context(), s, cache, NoNotes(), nil)
 	if err != nil || len(mail.Found) != 2 {
 		t.Fatalf("found %d mails: %v", len(mail.Found), err)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/threadpress/threadpress/generator/internal/digest"
+	"github.com/threadpress/threadpress/generator/internal/state"
 )
 
 // A Digest is an entry that bundles posts.
@@ -14,14 +15,21 @@ type Digest struct {
 	Rest  []string // as in [digest.Digest]
 }
 
+// aloneKey is for the note that an entry is no digest, which may spare the unpacking of its file.
+func aloneKey(e Entry) state.Key { return noteKey("alone", e.Key) }
+
 // Digest takes the message of an entry apart, or returns nil if it is no digest.
 func (s *Store) Digest(e Entry) (*Digest, error) {
+	if s.notes().Get(aloneKey(e)) != nil {
+		return nil, nil
+	}
 	raw, err := s.Read(e.Locator, nil)
 	if err != nil {
 		return nil, err
 	}
 	split, ok := digest.Split(raw)
 	if !ok {
+		s.notes().Put(aloneKey(e), &Note{Alone: true})
 		return nil, nil
 	}
 	from := e.Locator.origin

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/threadpress/threadpress/generator/internal/digest"
 	"github.com/threadpress/threadpress/generator/internal/mbox"
 	"github.com/threadpress/threadpress/generator/internal/pipermail"
@@ -113,26 +115,24 @@ func emlxMessage(head []byte) (start, size int64, ok bool) {
 
 // locate returns the entry for stored bytes that lie at offset in e.
 func locate(e extent, origin uint32, offset int64, line int, f storage, stored []byte) Entry {
+	return entryAt(e, origin, offset, uint32(len(stored)), uint32(line), f, f.hash(stored))
+}
+
+func entryAt(e extent, origin uint32, offset int64, size, line uint32, f storage, hash xxh3.Uint128) Entry {
 	if e.path == "" {
 		f |= spooled
 	}
-	h := f.hash(stored)
-	return Entry{Key: h.Bytes(), Locator: Locator{
-		offset: e.offset + offset, sum: h.Lo, origin: origin, size: uint32(len(stored)), line: uint32(line), storage: f,
-	}}
+	return Entry{Key: hash.Bytes(), Locator: Locator{offset: e.offset + offset, sum: hash.Lo, origin: origin, size: size, line: line, storage: f}}
 }
 
-// tooLarge reports whether size is over the limit for a message, and warns if so.
-func (s *scan) tooLarge(size int64, where string) bool {
-	if size > s.limits.message {
-		s.warn(Warning{"message too large", where, fmt.Sprintf("left out: it has %d bytes, and the limit is %d", size, s.limits.message)})
-	}
-	return size > s.limits.message
+func (s *scan) tooLarge(size int64, where string) Warning {
+	return Warning{"message too large", where, fmt.Sprintf("left out: it has %d bytes, and the limit is %d", size, s.limits.message)}
 }
 
 // single yields the one message of a file that starts with head.
 func (s *scan) single(name string, e extent, p fileContext, head []byte, start, size int64) error {
-	if s.tooLarge(size, name) {
+	if size > s.limits.message {
+		s.warn(s.tooLarge(size, name))
 		return nil
 	}
 	var stored []byte
@@ -145,74 +145,90 @@ func (s *scan) single(name string, e extent, p fileContext, head []byte, start, 
 		}
 	}
 	if !p.oneMessage {
-		s.warnIfJoined(name, 1+bytes.Count(head[:start], []byte("\n")), stored)
+		if w := joinedWarning(name, 1+bytes.Count(head[:start], []byte("\n")), stored); w != nil {
+			s.warn(*w)
+		}
 	}
 	origin := s.register(origin{name: name, path: e.path}, false)
 	return s.emit(locate(e, origin, start, 1, 0, stored))
 }
 
-// warnIfJoined warns if the only message of a file, which starts at that line, seems to be several.
-func (s *scan) warnIfJoined(name string, line int, stored []byte) {
-	if count, below := mbox.LaterHeaders(stored); count > 0 && !digest.Is(stored) {
-		s.warn(Warning{"many messages read as one", where(name, line+below), fmt.Sprintf(
-			"another mail header starts here (%d in all), in no known format; if they are messages, convert the file to mbox, as with formail -ds", count+1)})
+// joinedWarning returns nil unless the only message of a file, which starts at that line, seems to be several.
+func joinedWarning(name string, line int, stored []byte) *Warning {
+	count, below := mbox.LaterHeaders(stored)
+	if count == 0 || digest.Is(stored) {
+		return nil
 	}
+	return &Warning{"many messages read as one", where(name, line+below), fmt.Sprintf(
+		"another mail header starts here (%d in all), in no known format; if they are messages, convert the file to mbox, as with formail -ds", count+1)}
 }
 
 // mailbox yields the messages of an mbox.
 func (s *scan) mailbox(name string, e extent, p fileContext) error {
-	origin := s.register(origin{name: name, path: e.path}, e.path != "" && e.size > mbox.Lookahead)
-	var stopped error
-	err := s.splitter.Split(e.reader(s.ctx), e.size, func(span mbox.Span) error {
-		if span.Alone {
-			s.warnIfJoined(name, span.Line+min(int(span.Offset), 1), span.Data) // the header is below any separator
+	packed, _ := e.r.(*packedMailbox)
+	origin := s.register(origin{name: name, path: e.path, packed: packed}, packed == nil && e.path != "" && e.size > mbox.Lookahead)
+	return s.pieces(name, e, p, func(m piece, data []byte) error {
+		if m.Warning != nil {
+			s.warn(*m.Warning)
+			return nil
 		}
-		stopped = s.span(name, e, p, origin, span)
-		return stopped
+		return s.message(m.entry(e, origin), data, m.Scrubbed, p)
 	})
-	if err != nil && stopped == nil {
-		return readError(name, err)
-	}
-	return err
 }
 
-func (s *scan) span(name string, e extent, p fileContext, origin uint32, span mbox.Span) error {
+// piecesOf returns what a span stands for, whatever the surroundings of its file.
+func (s *scan) piecesOf(name string, span mbox.Span) (pieces []piece) {
+	if span.Alone {
+		if w := joinedWarning(name, span.Line+min(int(span.Offset), 1), span.Data); w != nil { // the header is below any separator
+			pieces = append(pieces, piece{Warning: w})
+		}
+	}
+	var m piece
 	switch {
 	case span.Stray:
-		s.warn(Warning{"text before the first message", where(name, span.Line), fmt.Sprintf("%d bytes left out", span.Size)})
-		return nil
+		m.Warning = &Warning{"text before the first message", where(name, span.Line), fmt.Sprintf("%d bytes left out", span.Size)}
 	case span.Deleted:
-		s.warn(Warning{"deleted message left out", where(name, span.Line), "Thunderbird marked it as deleted; compact the folder"})
-		return nil
-	case span.Data == nil && s.tooLarge(span.Size, where(name, span.Line)):
-		return nil
+		m.Warning = &Warning{"deleted message left out", where(name, span.Line), "Thunderbird marked it as deleted; compact the folder"}
+	case span.Size > s.limits.message:
+		m.Warning = new(s.tooLarge(span.Size, where(name, span.Line)))
+	default:
+		m = piece{Offset: span.Offset, Size: uint32(len(span.Data)), Line: uint32(span.Line), Arrival: span.Arrival.Unix(), Scrubbed: isScrubbed(span.Data)}
+		if span.Escaped {
+			m.Storage |= escaped
+		}
+		if pipermail.IsObscured(span.Sender) {
+			m.Storage |= obscured
+		}
+		hash := m.Storage.hash(span.Data)
+		m.Hi, m.Lo = hash.Hi, hash.Lo
 	}
-	var f storage
-	if span.Escaped {
-		f |= escaped
-	}
-	if pipermail.IsObscured(span.Sender) {
-		f |= obscured
-	}
-	entry := locate(e, origin, span.Offset, span.Line, f, span.Data)
+	return append(pieces, m)
+}
+
+// message yields a message of an mbox. If data is nil, it is read when needed.
+func (s *scan) message(entry Entry, data []byte, scrubbed bool, p fileContext) (err error) {
 	if p.seen != nil {
 		if p.seen[entry.Key] {
 			return nil
 		}
 		p.seen[entry.Key] = true
 	}
-	stored := entry.Locator
-	if p.attachments != nil {
-		var err error
-		if entry, err = s.reattach(entry, span.Data, p.attachments); err != nil {
+	stored, arrival, reattaches := entry.Locator, entry.Arrival, scrubbed && p.attachments != nil
+	if data == nil && (reattaches || s.old != nil) {
+		if data, err = s.stored(stored, nil); err != nil {
+			return readError(s.Where(stored), err)
+		}
+	}
+	if reattaches {
+		if entry, err = s.reattach(entry, data, p.attachments); err != nil {
 			return err
 		}
 	}
 	if s.old != nil {
-		s.old.index.Add(p.volume, entry.Key, span.Data, span.Arrival)
-		s.old.files.addMail(p.volume, entry.Key, span.Data)
+		s.old.index.Add(p.volume, entry.Key, data, arrival)
+		s.old.files.addMail(p.volume, entry.Key, data)
 	}
-	entry.Arrival = span.Arrival
+	entry.Arrival = arrival
 	s.addText(p.volume, textMail{entry, stored})
 	return s.emit(entry)
 }

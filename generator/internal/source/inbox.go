@@ -186,7 +186,7 @@ func (s *scan) repository(r *repository) error {
 			s.warn(Warning{"missing git blob", r.where(id), "a message is left out; fetch the repository again, without a filter"})
 		case size == 0: // emptied by public-inbox-purge
 		case size > s.limits.message:
-			s.tooLarge(size, r.where(id))
+			s.warn(s.tooLarge(size, r.where(id)))
 		default:
 			if err := s.emit(Entry{Key: [16]byte([]byte(id)), Locator: Locator{origin: origin, offset: int64(i), size: uint32(size)}}); err != nil {
 				return err

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/threadpress/threadpress/generator/internal/state"
 )
 
 // An extent is the content of a file: a range of a file on disk or of the spool.
@@ -16,6 +18,8 @@ type extent struct {
 	r            io.ReaderAt
 	path         string // of r; "" for the spool
 	offset, size int64
+	// version is zero, or equal only for equal bytes in a file of this name.
+	version state.Key
 }
 
 // reader returns the extent's bytes, for as long as ctx lasts.
@@ -69,12 +73,16 @@ func (n *node) open() (e extent, done func(), err error) {
 		return e, nil, err
 	}
 	done = func() { _ = f.Close() }
-	info, err := f.Stat()
+	info, err := state.StatFile(f)
 	if err != nil {
 		done()
 		return e, nil, err
 	}
-	return extent{r: f, path: n.path, size: info.Size()}, done, nil
+	e = extent{r: f, path: n.path, size: info.Size}
+	if stamp := info.Stamp(); stamp != 0 {
+		e.version = state.KeyOf(stamp)
+	}
+	return e, done, nil
 }
 
 // readAll returns a file's content, or false if it has over limit bytes.

@@ -134,7 +134,7 @@ func (s *scan) readPages(v *pagedVolume, attachments *node) error {
 		msg := mail.Mail(n.name, html)
 		e, err := s.spool.add(bytes.NewReader(msg))
 		entry := locate(e, s.register(origin{name: n.path}, false), 0, 1, escaped, msg)
-		if err == nil && attachments != nil {
+		if err == nil && attachments != nil && isScrubbed(msg) {
 			entry, err = s.reattach(entry, msg, attachments)
 		}
 		if err != nil {

@@ -10,12 +10,12 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/pipermail"
 )
 
+// isScrubbed reports whether Mailman may have moved parts of a message to attachments/.
+func isScrubbed(stored []byte) bool { return bytes.Contains(stored, []byte("/"+attachmentsName+"/")) }
+
 // reattach returns the entry for a message with its scrubbed parts put back from
 // dir. The new message is spooled, so its key follows the attachments' content.
 func (s *scan) reattach(entry Entry, stored []byte, dir *node) (Entry, error) {
-	if !bytes.Contains(stored, []byte("/"+attachmentsName+"/")) {
-		return entry, nil
-	}
 	l := entry.Locator
 	bytesLeft := (s.limits.message - int64(len(stored))) * 7 / 10 // base64 takes the rest
 	var failed error

@@ -24,6 +24,7 @@ type scan struct {
 	lists    []*node         // the folders of whole lists
 	visited  map[string]bool // folders, by their real paths
 	head     []byte          // the start of the file in hand
+	window   []byte          // for checking a stretch
 	splitter mbox.Splitter
 
 	sniffing bool           // only asking whether there is mail, so unpack little

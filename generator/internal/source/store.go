@@ -10,6 +10,12 @@
 // opened. Whatever cannot be read at an offset (compressed data, a pipe, a git
 // blob) is copied to a spool, a temporary file that has no name.
 //
+// With [Store.Remember], an mbox is split in stretches of a few megabytes, each
+// kept with the hashes of the bytes that the splitter read for it. A later scan
+// splits only the stretches whose bytes differ, and reads none of a file whose
+// [state.Stamp] is the same. A compressed mbox that has not changed is unpacked
+// only if one of its messages is read.
+//
 // A source is never changed, and the order of its entries depends only on its
 // content. Mail that is left out gets a [Warning].
 //
@@ -17,6 +23,7 @@
 package source
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -30,6 +37,7 @@ import (
 
 	"github.com/threadpress/threadpress/generator/internal/mbox"
 	"github.com/threadpress/threadpress/generator/internal/pipermail"
+	"github.com/threadpress/threadpress/generator/internal/state"
 )
 
 // ErrNoMail is wrapped by the error for a source that holds no message.
@@ -73,10 +81,11 @@ const (
 
 // origin is a file or repository that holds mail.
 type origin struct {
-	name string      // for people
-	path string      // on disk; an archive's, for its members
-	file *os.File    // path, if it is kept open
-	git  *repository // or nil
+	name   string         // for people
+	path   string         // on disk; an archive's, for its members
+	file   *os.File       // path, if it is kept open
+	git    *repository    // or nil
+	packed *packedMailbox // or nil
 }
 
 // limits bound the cost of a source.
@@ -84,10 +93,11 @@ type limits struct {
 	message   int64 // bytes in one message
 	ratio     int64 // of unpacked bytes to packed ones
 	allowance int64 // bytes that may be unpacked whatever the ratio
+	stretch   int64 // bytes of an mbox that are remembered as one
 	nesting   int   // archives and compression within each other
 }
 
-var defaultLimits = limits{message: 256 << 20, ratio: 250, allowance: 256 << 20, nesting: 8}
+var defaultLimits = limits{message: 256 << 20, ratio: 250, allowance: 256 << 20, stretch: 4 << 20, nesting: 8}
 
 // maxKeptOpen is how many mboxes stay open between reads. Other files are
 // opened for each Read.
@@ -96,9 +106,11 @@ const maxKeptOpen = 64
 // A Store scans sources and reads their messages. Its methods may be called
 // concurrently.
 type Store struct {
-	limits limits
-	spool  spool // unpacked files
-	blobs  spool // git blobs: apart, so that Read never waits for a file to be unpacked
+	limits   limits
+	notes    Cache
+	lifetime context.Context
+	spool    spool // unpacked files
+	blobs    spool // git blobs: apart, so that Read never waits for a file to be unpacked
 
 	stdin     io.Reader
 	stdinOnce sync.Once
@@ -117,7 +129,8 @@ type Store struct {
 // spoolDir when first needed, or in the system's temporary folder if that fails.
 func NewStore(spoolDir string, stdin io.Reader) *Store {
 	return &Store{
-		limits: defaultLimits, spool: spool{dir: spoolDir}, blobs: spool{dir: spoolDir}, stdin: stdin,
+		limits: defaultLimits, notes: state.Empty[Note](), lifetime: context.Background(),
+		spool: spool{dir: spoolDir}, blobs: spool{dir: spoolDir}, stdin: stdin,
 		websites: map[string]Website{}, oldArchives: map[string]*oldArchive{},
 	}
 }
@@ -163,6 +176,8 @@ func (s *Store) stored(l Locator, buffer []byte) ([]byte, error) {
 	var r io.ReaderAt = o.file
 	if l.storage&spooled != 0 {
 		r = &s.spool
+	} else if o.packed != nil {
+		r = o.packed
 	} else if o.file == nil {
 		f, err := os.Open(o.path)
 		if errors.Is(err, os.ErrNotExist) {

@@ -16,6 +16,8 @@ import (
 	"github.com/ulikunitz/xz"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/threadpress/threadpress/generator/internal/state"
 )
 
 // An unpacker scans what is inside a file.
@@ -47,8 +49,7 @@ func (s *scan) unpackerFor(head []byte) unpacker {
 				s.warn(Warning{notRead, name, "unpack this news batch first, with tail -n +2 FILE | gzip -d"})
 				return nil
 			}
-			e.offset, e.size = e.offset+line, e.size-line
-			return s.content(name, e, p)
+			return s.content(name, extent{r: e.r, path: e.path, offset: e.offset + line, size: e.size - line}, p)
 		}
 	case has(0, "PK\x03\x04"):
 		return s.zip
@@ -106,6 +107,16 @@ const sniffSize = 1 << 20
 // decoded returns an unpacker that spools a file through decode.
 func (s *scan) decoded(format string, decode decoder) unpacker {
 	return func(name string, e extent, p fileContext) error {
+		var version state.Key
+		if p.depth == 1 && e.path != "" && !s.sniffing {
+			var err error
+			if version, err = s.packedSum(name, e); err != nil {
+				return err
+			}
+			if note := s.notes().Get(mailboxKey(name, p)); note != nil && note.Mailbox.Version == version {
+				return s.mailbox(name, s.packedMailbox(e, decode, note.Mailbox), p)
+			}
+		}
 		packed := e.reader(s.ctx)
 		r, err := decode(bufio.NewReaderSize(packed, 64<<10))
 		if err != nil {
@@ -114,6 +125,7 @@ func (s *scan) decoded(format string, decode decoder) unpacker {
 		if e, err = s.spoolUnpacked(r, func() int64 { return position(packed) }, p.budget); err != nil {
 			return unpackError(name, format, err)
 		}
+		e.version = version
 		return s.content(name, e, p)
 	}
 }
