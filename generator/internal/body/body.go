@@ -122,6 +122,7 @@ func (b *Body) Set(text string, files []patch.File) {
 			l.Kind = Footer
 		}
 	}
+	b.spareAnswersInFooters()
 	for block := range Blocks(b.Lines, func(x, y *Line) bool { return x.Depth == y.Depth && x.Kind.InDiff() == y.Kind.InDiff() }) {
 		if block[0].Depth > 0 {
 			b.markQuotedDiffs(block)

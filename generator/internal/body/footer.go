@@ -3,6 +3,8 @@ package body
 import (
 	"iter"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/threadpress/threadpress/generator/internal/message"
 )
@@ -63,6 +65,27 @@ func (b *Body) MarkSharedFooter(t *Thread) {
 	for i := len(b.Lines) - 1; i >= 0 && b.Lines[i].Start >= footer; i-- {
 		if l := &b.Lines[i]; l.Depth == 0 && l.Kind <= Signature {
 			l.Kind = Footer
+		}
+	}
+}
+
+// spareAnswersInFooters gives the author what they typed below a footer that their
+// mailer repeated. A footer has ended when a sentence starts below its last link.
+func (b *Body) spareAnswersInFooters() {
+	end, answer := len(b.Lines), -1
+	for i := end - 1; i >= 0 && b.Lines[i].Kind == Footer; i-- {
+		line := b.content(&b.Lines[i])
+		switch first, _ := utf8.DecodeRuneInString(line); {
+		case isRule(line) || line == "--":
+			end, answer = i, -1
+		case end < 0:
+		case isLink(line) || strings.Contains(strings.ToLower(line), "unsubscribe"):
+			if answer >= 0 {
+				setKind(b.Lines[answer:end], Prose)
+			}
+			end = -1 // the rest of this footer is its own
+		case unicode.IsLetter(first) && !unicode.IsLower(first):
+			answer = i
 		}
 	}
 }

@@ -69,6 +69,7 @@ func TestNewTextIsNeverHistory(t *testing.T) {
 		"an answer within history":     {"Re: Shelves", "Some notes.\n" + outlook + strings.Replace(question, "\n", "\nOurs too.\n", 1), question, "Ours too."},
 		"an answer on the same line":   {"Re: Shelves", "Some notes.\n" + outlook + strings.Replace(question, "?", "? Yes", 1), question, "longer? Yes"},
 		"an answer below a footer":     {"Re: Shelves", outlook + question + mailman + "It would.\n", question, "It would."},
+		"an answer between footers":    {"Re: Shelves", outlook + question + mailman + "\nIt would,\nI think.\n" + mailman, question, "I think."},
 		"a sign between quotes":        {"Re: Shelves", gmail + quoted + "^^^^\n" + quoted, question, "^^^^"},
 		"a note of an attachment":      {"Re: Shelves", "Look.\n" + outlook + question + "\nA non-text attachment was scrubbed...\nName: sag.png\n", question + "Name: sag.png\n", "Name: sag.png"},
 		"an answer below history":      {"Re: Shelves", outlook + question + "\nIt would.\n", question, "It would."},
