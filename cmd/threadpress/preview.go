@@ -125,8 +125,8 @@ func (s previewState) serveFile(w http.ResponseWriter, r *http.Request, name str
 		name += "index.html"
 	} else if index, ok := openFile(site, name+"/index.html"); ok {
 		index.Close()
-		folder := *r.URL
-		folder.Path, folder.RawPath = folder.Path+"/", folder.EscapedPath()+"/"
+		// A path that starts with two slashes would name another host.
+		folder := url.URL{Path: "/" + strings.TrimLeft(r.URL.Path, "/") + "/", RawPath: "/" + strings.TrimLeft(r.URL.EscapedPath(), "/") + "/", RawQuery: r.URL.RawQuery}
 		http.Redirect(w, r, folder.String(), http.StatusMovedPermanently)
 		return
 	}

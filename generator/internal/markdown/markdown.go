@@ -14,6 +14,7 @@ import (
 	"html"
 	"html/template"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -122,6 +123,9 @@ func convert(name string, source []byte) (Page, error) {
 		// A link to another page's file becomes a link to that page.
 		if link, ok := node.(*ast.Link); ok && entering {
 			file, fragment, _ := strings.Cut(strings.TrimPrefix(string(link.Destination), "./"), "#")
+			if decoded, err := url.PathUnescape(file); err == nil {
+				file = decoded
+			}
 			if other, ok := pageName(file); ok && !strings.ContainsAny(file, "/:") {
 				link.Destination = []byte(strings.TrimSuffix("../"+route.URL(other)+"/#"+fragment, "#"))
 			}
