@@ -122,14 +122,22 @@ func appendWords(words []word, line string, number int) []word {
 		}
 	}
 	afterAt := false
-	for field := range strings.FieldsSeq(line) {
+	for rest := line; rest != ""; {
+		var field string
+		var isPlain bool
+		if field, rest, isPlain = cutField(rest); field == "" {
+			break
+		}
 		// Pipermail writes an address as "ann at example.org", in the list's language.
-		if dot := strings.IndexByte(field, '.'); afterAt && dot > 0 && dot+2 < len(field) {
+		if afterAt && isDomain(field) {
 			words, last, afterAt = words[:beforeLast], beforeLast, false
 			continue
 		}
 		afterAt, beforeLast, last = field == "at" || field == "en", last, len(words)
-		for _, r := range withoutLink(field) {
+		if !isPlain {
+			field = withoutLink(field)
+		}
+		for _, r := range field {
 			switch {
 			case 'a' <= r|0x20 && r|0x20 <= 'z', '0' <= r && r <= '9':
 				hash = (hash ^ uint32(r|0x20)) * fnvPrime
@@ -148,11 +156,33 @@ func appendWords(words []word, line string, number int) []word {
 	return words
 }
 
+// cutField is one step of [strings.Fields] that also tells, in the same pass, whether
+// the field lacks all that a link or an address needs.
+func cutField(text string) (field, rest string, isPlain bool) {
+	start := 0
+	isPlain = true
+	for i, r := range text {
+		switch {
+		case '@' < r && r < utf8.RuneSelf:
+		case r == ':' || r == '@' || r == '<':
+			isPlain = false
+		case r != ' ' && !unicode.IsSpace(r):
+		case i > start:
+			return text[start:i], text[i:], isPlain
+		default:
+			start = i + utf8.RuneLen(r)
+		}
+	}
+	return text[start:], "", isPlain
+}
+
+func isDomain(field string) bool {
+	dot := strings.IndexByte(field, '.')
+	return dot > 0 && dot+2 < len(field)
+}
+
 // withoutLink returns what a field has before any link or address.
 func withoutLink(field string) string {
-	if !strings.ContainsAny(field, ":@<") {
-		return field
-	}
 	if i := strings.IndexAny(field, "<["); i >= 0 && isLink(field[i:]) {
 		field = field[:i]
 	}

@@ -76,7 +76,7 @@ func SubjectTags(subject string) (tags []string) {
 // with them the reply marks that they kept apart: "Re: [kiln-dev] Re: [solved] Glaze"
 // gives "Re: [solved] Glaze". A subject that has no such tag, or nothing else, is unchanged.
 func TrimListTag(subject string, tags []string) string {
-	if len(tags) == 0 || !strings.Contains(subject, "[") {
+	if !slices.ContainsFunc(tags, func(tag string) bool { return mayHaveTag(subject, tag) }) {
 		return subject
 	}
 	kept, rest := "", subject
@@ -94,4 +94,19 @@ func TrimListTag(subject string, tags []string) string {
 		return trimmed
 	}
 	return subject
+}
+
+// mayHaveTag reports whether some bracket in a subject may start a tag. It is quick
+// to say no, which it does for all mail of a list that tags nothing.
+func mayHaveTag(subject, tag string) bool {
+	for found := tag != ""; found; {
+		if _, subject, found = strings.Cut(subject, "["); !found {
+			break
+		}
+		start := strings.TrimSpace(subject)
+		if start = start[:min(len(start), len(tag))]; strings.EqualFold(start, tag) || strings.ContainsFunc(start, func(r rune) bool { return r > unicode.MaxASCII }) {
+			return true
+		}
+	}
+	return false
 }

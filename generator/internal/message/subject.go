@@ -3,6 +3,8 @@ package message
 import (
 	"strings"
 	"unicode"
+
+	"github.com/threadpress/threadpress/generator/internal/body/quote"
 )
 
 // replyMarks are what mailers in various languages write for "Re".
@@ -39,7 +41,7 @@ func cutReplyMark(s string) (rest string, ok bool) {
 func cutMark(s string) (mark, rest string) {
 	const longest = 24
 	s = strings.TrimLeft(s, " ")
-	i := strings.IndexAny(s[:min(len(s), longest)], ":：")
+	i := quote.IndexColon(s[:min(len(s), longest)])
 	if i < 0 {
 		return "", s
 	}

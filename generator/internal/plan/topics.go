@@ -13,7 +13,7 @@ import (
 func markRepeatedSubjects(t *archive.Thread, rows []view.Row) {
 	topics := make([]string, len(rows))
 	first := topicOf(rows[t.First.Row].Copies[0].Title)
-	above := ""
+	above, lastTitle := "", ""
 	for i := range rows {
 		row, parent := &rows[i], first
 		if row.Parent != view.None {
@@ -22,7 +22,11 @@ func markRepeatedSubjects(t *archive.Thread, rows []view.Row) {
 		if topics[i] = parent; !row.Published() {
 			continue
 		}
-		topics[i] = topicOf(row.Copies[0].Title)
+		if title := row.Copies[0].Title; title == lastTitle {
+			topics[i] = above
+		} else {
+			topics[i], lastTitle = topicOf(title), title
+		}
 		row.SameAsFirst, row.SameAsAbove = topics[i] == first, topics[i] == above
 		row.SameAsParent = topics[i] == parent && t.Rows[i] != t.First
 		above = topics[i]

@@ -29,7 +29,8 @@ type Heading struct {
 // It looks at a bounded number of lines.
 func ReadHeading(text string) Heading {
 	line, rest := nextLine(text)
-	if line == "" {
+	signs := signsIn(line)
+	if signs == 0 {
 		return Heading{}
 	}
 	if title, ok := banner(line); ok {
@@ -49,19 +50,59 @@ func ReadHeading(text string) Heading {
 			return h
 		}
 	}
-	if h := readHeader(text); h.Kind != NoHeading {
-		return h
+	var h Heading
+	if signs&colonSign != 0 {
+		h = readHeader(text)
 	}
-	if h := readAttribution(text); h.Kind != NoHeading {
-		return h
+	if h.Kind == NoHeading && signs&(colonSign|digitSign|addressSign) != 0 {
+		h = readAttribution(text)
 	}
-	return readNotesHeader(text)
+	if h.Kind == NoHeading && signs&(colonSign|addressSign|slashSign) != 0 {
+		h = readNotesHeader(text)
+	}
+	return h
+}
+
+// Each kind of heading needs some sign in its first line. Every line of all mail
+// is tried, and one look at its bytes rules most of them out.
+const (
+	colonSign = 1 << iota
+	digitSign
+	addressSign
+	slashSign
+	ruleSign
+)
+
+var signOf = func() (signs [256]uint8) {
+	for sign, bytes := range map[uint8]string{colonSign: ":" + "："[:1], digitSign: "0123456789", addressSign: "@<", slashSign: "/"} {
+		for _, c := range []byte(bytes) {
+			signs[c] = sign
+		}
+	}
+	return signs
+}()
+
+func signsIn(line string) (signs uint8) {
+	for _, c := range []byte(line) {
+		signs |= signOf[c]
+	}
+	if opensRule(line) {
+		signs |= ruleSign
+	}
+	return signs
+}
+
+func opensRule(line string) bool {
+	return strings.HasPrefix(line, "--") || strings.HasPrefix(line, "___") || strings.HasPrefix(line, "===")
 }
 
 // nextLine cuts a line from text, and trims it of quote marks and white space.
 func nextLine(text string) (line, rest string) {
 	line, rest, _ = strings.Cut(text, "\n")
-	return strings.TrimSpace(strings.TrimLeft(line, "> \t")), rest
+	for line != "" && (line[0] == '>' || line[0] == ' ' || line[0] == '\t') {
+		line = line[1:]
+	}
+	return strings.TrimSpace(line), rest
 }
 
 // skipBlanks returns text without the first few blank lines.
@@ -100,7 +141,7 @@ func banner(line string) (title string, ok bool) {
 	if len(line) > longest {
 		return "", false
 	}
-	if strings.HasPrefix(line, "--") || strings.HasPrefix(line, "___") || strings.HasPrefix(line, "===") {
+	if opensRule(line) {
 		title = strings.Trim(line, "-_= ")
 		return title, title != "" || len(line) >= 8
 	}
@@ -144,7 +185,7 @@ var fields = func() map[string]field {
 // follows it. The name is "" if the line is no field.
 func cutLabel(line string) (label, value string) {
 	const longest = 32
-	colon := strings.IndexAny(line[:min(len(line), longest)], ":：")
+	colon := IndexColon(line[:min(len(line), longest)])
 	if colon <= 0 || strings.HasPrefix(line[colon:], "://") {
 		return "", ""
 	}
@@ -153,6 +194,19 @@ func cutLabel(line string) (label, value string) {
 		return "", ""
 	}
 	return strings.ToLower(label), strings.TrimLeft(line[colon:], ":：* \t\u00a0")
+}
+
+// IndexColon returns the index of the first colon in s, of either width, or -1.
+// strings.IndexAny decodes every character for that.
+func IndexColon(s string) int {
+	narrow := strings.IndexByte(s, ':')
+	if narrow >= 0 {
+		s = s[:narrow]
+	}
+	if wide := strings.Index(s, "："); wide >= 0 {
+		return wide
+	}
+	return narrow
 }
 
 // readHeader reads fields that say who sent a mail and when, in any order and

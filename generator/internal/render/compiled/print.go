@@ -38,6 +38,7 @@ func escaper(names string, typ reflect.Type) func(string) string {
 		inAttribute = "_html_template_attrescaper"
 		inBareValue = "_html_template_nospaceescaper"
 		inPath      = "_html_template_urlnormalizer " + inAttribute
+		inStyle     = "_html_template_cssvaluefilter " + inAttribute
 		inURL       = "_html_template_urlfilter " + inPath
 	)
 	isPlain := typ.PkgPath() != "html/template"
@@ -53,7 +54,7 @@ func escaper(names string, typ reflect.Type) func(string) string {
 			}
 			return escapeText(only(s, "-._~/@=#?+,!$&*;%"))
 		}
-	case names == inAttribute:
+	case names == inAttribute, names == inStyle && typ.Kind() == reflect.Int:
 		return func(s string) string { return only(s, "-") }
 	case names == inBareValue:
 		return func(s string) string {

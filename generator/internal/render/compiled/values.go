@@ -44,11 +44,15 @@ func function(words []parse.Node) string {
 func (c compiler) value(node parse.Node, in scope) value {
 	switch node := node.(type) {
 	case *parse.PipeNode:
-		if words := words(node); function(words) != "" {
+		if words := words(node); function(words) == "index" && len(words) == 3 {
+			return item(c.value(words[1], in), c.value(words[2], in))
+		} else if function(words) != "" {
 			return c.call(c.funcs[function(words)], words[1:], in)
 		} else if len(words) == 1 {
 			return c.value(words[0], in)
 		}
+	case *parse.ChainNode:
+		return fields(c.value(node.Node, in), node.Field)
 	case *parse.StringNode:
 		return constant(node.Text)
 	case *parse.NumberNode:
@@ -67,6 +71,16 @@ func (c compiler) value(node parse.Node, in scope) value {
 		}
 	}
 	return unknown
+}
+
+// item takes one of a slice. An index that is out of range makes it panic, and so give up.
+func item(slice, index value) value {
+	if slice.typ == nil || slice.typ.Kind() != reflect.Slice {
+		return unknown
+	}
+	return fields(value{slice.typ.Elem(), func(r *run, dot reflect.Value) reflect.Value {
+		return slice.get(r, dot).Index(int(index.get(r, dot).Int()))
+	}}, nil)
 }
 
 // fields follows a chain of names through structs and pointers to them.
@@ -138,7 +152,7 @@ func (c compiler) condition(node parse.Node, in scope) condition {
 		return func(r *run, dot reflect.Value) bool {
 			return slices.ContainsFunc(operands, func(holds condition) bool { return holds(r, dot) == decisive }) == decisive
 		}
-	case (name == "eq" || name == "ne" || name == "gt") && len(words) == 3:
+	case (name == "eq" || name == "ne" || name == "gt" || name == "lt") && len(words) == 3:
 		return comparison(name, c.value(words[1], in), c.value(words[2], in))
 	}
 	subject := c.value(node, in)
@@ -151,6 +165,8 @@ func comparison(name string, left, right value) condition {
 		switch a, b := left.get(r, dot), right.get(r, dot); {
 		case name == "gt":
 			return a.Int() > b.Int()
+		case name == "lt":
+			return a.Int() < b.Int()
 		case a.Kind() == reflect.String && b.Kind() == reflect.String:
 			return (a.String() == b.String()) == (name == "eq")
 		default:
