@@ -53,14 +53,30 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	if s, err = scan.FollowLinks(ctx, s); err != nil {
 		return result, err
 	}
-	scanCache, guessCache, jobCache := scan.LoadCache(s), guess.LoadCache(s), job.LoadCache(s.SiteCacheDir, site)
-	commitCache, notes := commits.LoadCache(s), scan.LoadNotes(s)
+	jobCache, notes := job.LoadCache(s.SiteCacheDir, site), scan.LoadNotes(s)
+	repos, err := commits.OpenRepositories(ctx, s)
+	defer repos.Close()
+	if err != nil {
+		return result, err
+	}
+	raw, err := scan.Split(ctx, s, notes, c.Progress)
+	defer raw.Close()
+	if tally.warnings.Merge(raw.Warnings); err != nil {
+		return result, err
+	}
+	last := loadLastBuild(s, design, raw, repos, site)
+	if standing := last.standing(jobCache); standing != nil {
+		tally.repeat(*standing)
+		defer tally.awaitSaving(notes().StartSaving(ctx))
+		defer tally.awaitSaving(jobCache().StartSaving(ctx))
+		return result, nil
+	}
 
-	mail, err := scan.Sources(ctx, s, scanCache, notes, c.Progress)
+	scanCache, guessCache, commitCache := scan.LoadCache(s), guess.LoadCache(s), commits.LoadCache(s)
+	mail, err := scan.Decode(ctx, s, raw, scanCache, c.Progress)
 	if tally.warnings.Merge(mail.Warnings); err != nil {
 		return result, err
 	}
-	defer mail.Store.Close()
 	parents, err := guess.Parents(ctx, s, mail, guessCache)
 	if err != nil {
 		return result, err
@@ -72,7 +88,7 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	patches := series.Arrange(threads)
 	tally.countMail(mail, threads)
 	tally.Withheld = guard.Withheld(s, mail)
-	states, err := commits.Link(ctx, commits.Input{Settings: s, Mail: mail, Archive: threads, Series: patches, Cache: commitCache})
+	states, err := commits.Link(ctx, commits.Input{Settings: s, Repos: repos, Mail: mail, Archive: threads, Series: patches, Cache: commitCache})
 	if tally.warnings.Merge(states.Warnings); err != nil {
 		return result, err
 	}
@@ -102,6 +118,8 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 		return result, err
 	}
 	defer tally.awaitSaving(staged.Cache().StartSaving(ctx))
-	tally.Written, tally.Deleted, err = site.Commit(ctx, record)
+	if tally.Written, tally.Deleted, err = site.Commit(ctx, record); err == nil {
+		tally.awaitSaving(last.startKeeping(ctx, tally.result(), staged.Jobs))
+	}
 	return result, err
 }

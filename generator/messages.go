@@ -22,7 +22,12 @@ import (
 func Messages(ctx context.Context, c Config, w io.Writer) (result Result, err error) {
 	return report(ctx, c, func(s settings.Settings, mail scan.Mail, threads *archive.Archive, tally *tally) error {
 		patches := series.Arrange(threads)
-		states, err := commits.Link(ctx, commits.Input{Settings: s, Mail: mail, Archive: threads, Series: patches, Cache: commits.NoCache()})
+		repos, err := commits.OpenRepositories(ctx, s)
+		defer repos.Close()
+		if err != nil {
+			return err
+		}
+		states, err := commits.Link(ctx, commits.Input{Settings: s, Repos: repos, Mail: mail, Archive: threads, Series: patches, Cache: commits.NoCache()})
 		if tally.warnings.Merge(states.Warnings); err != nil {
 			return err
 		}
@@ -54,11 +59,15 @@ func report(ctx context.Context, c Config, write func(settings.Settings, scan.Ma
 	if s, err = scan.FollowLinks(ctx, s); err != nil {
 		return result, err
 	}
-	mail, err := scan.Sources(ctx, s, scan.NoCache(), scan.NoNotes(), c.Progress)
+	raw, err := scan.Split(ctx, s, scan.NoNotes(), c.Progress)
+	defer raw.Close()
+	if tally.warnings.Merge(raw.Warnings); err != nil {
+		return result, err
+	}
+	mail, err := scan.Decode(ctx, s, raw, scan.NoCache(), c.Progress)
 	if tally.warnings.Merge(mail.Warnings); err != nil {
 		return result, err
 	}
-	defer mail.Store.Close()
 	parents, err := guess.Parents(ctx, s, mail, guess.NoCache())
 	if err != nil {
 		return result, err

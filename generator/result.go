@@ -1,6 +1,8 @@
 package generator
 
 import (
+	"slices"
+
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/assemble"
 	"github.com/threadpress/threadpress/generator/internal/host"
@@ -82,6 +84,9 @@ func (t *tally) countSite(staged assemble.Staged) {
 	}
 }
 
+// repeat takes the result of an earlier build, which has all the warnings so far.
+func (t *tally) repeat(earlier Result) { t.Result, t.warnings = earlier, warning.Set{} }
+
 // awaitSaving waits for a cache to be saved, and warns if that failed.
 func (t *tally) awaitSaving(wait func() error) {
 	if err := wait(); err != nil {
@@ -90,6 +95,7 @@ func (t *tally) awaitSaving(wait func() error) {
 }
 
 func (t *tally) result() Result {
-	t.Warnings, t.WarningCount = t.warnings.Report(t.verbose), t.warnings.Count()
-	return t.Result
+	r := t.Result
+	r.Warnings, r.WarningCount = slices.Concat(r.Warnings, t.warnings.Report(t.verbose)), r.WarningCount+t.warnings.Count()
+	return r
 }

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 // splitMail cuts generated mail at its separators.
@@ -97,6 +96,8 @@ var changes = map[string]func(h *history){
 	"a page":          func(h *history) { h.put("content/about.md", fmt.Sprint("# About ", h.step/4, "\n\n", h.step)) },
 	"a deleted file":  func(h *history) { must(h.t, os.Remove(h.anyFile(h.Output))) },
 	"a damaged file":  func(h *history) { must(h.t, os.WriteFile(h.anyFile(h.Output), []byte("?"), 0o666)) },
+	"a restored site": func(h *history) { restore(h.t, h.Output, readTree(h.t, h.Output), long) },
+	"nothing":         func(*history) {},
 	"a lost cache":    func(h *history) { must(h.t, os.RemoveAll(h.CacheDir)) },
 	"a damaged cache": func(h *history) { h.damage(func(data []byte) int { return h.random.IntN(len(data)) }) },
 	// The salt at a cache's start is all that another binary changes.
@@ -146,7 +147,6 @@ func TestUnchangedFilesAreNotRewritten(t *testing.T) {
 	posts := kilnPosts()
 	f := newFixture(t, posts...)
 	f.build()
-	long := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
 	before := readTree(t, f.Output)
 	for name := range before {
 		must(t, os.Chtimes(filepath.Join(f.Output, name), long, long))

@@ -50,7 +50,8 @@ type Staged struct {
 	Layouts  route.Schedule
 	Size     host.Footprint
 	Warnings warning.Set
-	// Cache has the results of the jobs that made it.
+	// Jobs made it, and Cache has their results.
+	Jobs  job.Keys
 	Cache job.Cache
 }
 
@@ -92,7 +93,8 @@ func render(ctx context.Context, in Input, layouts route.Schedule, cache job.Cac
 		runner.Rewrite = offline.Rewrite
 	}
 	planned := plan.New(site, in.Mail)
-	_, warnings, err := runner.Run(ctx, planned.Jobs())
+	jobs := planned.Jobs()
+	_, warnings, err := runner.Run(ctx, jobs)
 	if err != nil {
 		return Staged{}, err
 	}
@@ -104,5 +106,5 @@ func render(ctx context.Context, in Input, layouts route.Schedule, cache job.Cac
 	warnings.Merge(leftOut)
 	warnings.Merge(tooLarge)
 	warnings.Merge(site.Warnings())
-	return Staged{Layouts: layouts, Size: host.Measure(files), Warnings: warnings, Cache: cache}, nil
+	return Staged{Layouts: layouts, Size: host.Measure(files), Warnings: warnings, Jobs: job.KeysOf(append(jobs, oldJobs...)), Cache: cache}, nil
 }

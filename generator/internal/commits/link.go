@@ -42,6 +42,7 @@ func keyOf(parts ...string) state.Key { return state.KeyOf(parts) }
 // Input is what states are found from.
 type Input struct {
 	Settings settings.Settings
+	Repos    Repositories
 	Mail     scan.Mail
 	Archive  *archive.Archive
 	Series   *series.Set
@@ -51,17 +52,8 @@ type Input struct {
 // Link finds what became of every patch.
 func Link(ctx context.Context, in Input) (*States, error) {
 	s := newStates(in.Series)
-	for i := range in.Settings.Repos {
-		config := &in.Settings.Repos[i]
-		if err := config.CheckFetched(); err != nil {
-			return s, err
-		}
-		repo, err := repository.Open(ctx, config.Path)
-		if err != nil {
-			return s, err
-		}
-		defer repo.Close()
-		if err := s.linkRepo(ctx, in, repo, config); err != nil {
+	for i, repo := range in.Repos {
+		if err := s.linkRepo(ctx, in, repo, &in.Settings.Repos[i]); err != nil {
 			return s, err
 		}
 	}

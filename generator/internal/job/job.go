@@ -21,7 +21,8 @@ type Job struct {
 	weight  int
 	needs   []*Job
 	prepare func() (state.Key, func(context.Context, *Output) error)
-	result  *Result // once it has finished
+	key     state.Key // with result, once it has finished
+	result  *Result
 }
 
 // New returns a job that calls run with what input returns, which must be a

@@ -34,6 +34,27 @@ func LoadCache(dir string, site *output.Site) Cache {
 	return state.Load(filepath.Join(dir, "jobs"), struct{}{}, func(r *Result) state.Verdict { return site.Check(r.Files) })
 }
 
+// Keys are those of some jobs, one after another.
+type Keys []byte
+
+// KeysOf returns the keys of jobs that have been run.
+func KeysOf(jobs []*Job) (keys Keys) {
+	for _, j := range jobs {
+		keys = append(keys, j.key[:]...)
+	}
+	return keys
+}
+
+// Has reports whether the files of all these jobs are in place.
+func (c Cache) Has(keys Keys) bool {
+	for key := range slices.Chunk(keys, len(state.Key{})) {
+		if c().Get(state.Key(key)) == nil {
+			return false
+		}
+	}
+	return true
+}
+
 // A Runner runs the jobs of one site.
 type Runner struct {
 	Site    *output.Site
@@ -105,8 +126,8 @@ func waves(jobs []*Job) (waves [][]*Job) {
 
 func (r Runner) finish(ctx context.Context, j *Job) error {
 	input, run := j.prepare()
-	key := state.KeyOf([]state.Key{r.Shared, input})
-	if j.result = r.Cache().Get(key); j.result != nil {
+	j.key = state.KeyOf([]state.Key{r.Shared, input})
+	if j.result = r.Cache().Get(j.key); j.result != nil {
 		r.Site.Keep(j.result.Files)
 		return nil
 	}
@@ -115,7 +136,7 @@ func (r Runner) finish(ctx context.Context, j *Job) error {
 		return err
 	}
 	j.result = &Result{out.batch.Done(), out.leftOut, out.Note}
-	r.Cache().Put(key, j.result)
+	r.Cache().Put(j.key, j.result)
 	return nil
 }
 

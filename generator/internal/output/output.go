@@ -133,6 +133,12 @@ func (s *Site) path(name string) string {
 	return s.dir + string(filepath.Separator) + filepath.FromSlash(name)
 }
 
+// RecordKey returns a hash of the site's record as it is on disk.
+func (s *Site) RecordKey() state.Key {
+	data, _ := os.ReadFile(s.path(recordName)) // a new site has none
+	return state.KeyOf(data)
+}
+
 // Keep makes files part of this build's site.
 func (s *Site) Keep(files []File) {
 	s.mu.Lock()

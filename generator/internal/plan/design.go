@@ -15,6 +15,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/render"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/settings"
+	"github.com/threadpress/threadpress/generator/internal/state"
 	"github.com/threadpress/threadpress/generator/internal/view"
 	"github.com/threadpress/threadpress/generator/internal/warning"
 )
@@ -125,6 +126,11 @@ func (d Design) Overhead() (o budget.Overhead, err error) {
 		return nil
 	})
 	return o, err
+}
+
+// Key is a hash of all that the design has read from files.
+func (d Design) Key() state.Key {
+	return state.KeyOf([]state.Key{state.KeyOf(d.Shared()), state.Snapshot(d.Theme.Static), state.KeyOf(d.Pages), state.Snapshot(d.Mailmap)})
 }
 
 // Shared is all that jobs use beside their inputs. When it changes, every job runs again.

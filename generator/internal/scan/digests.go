@@ -10,8 +10,8 @@ import (
 // entries yields the mail of one source. If that is nothing but digests, it yields
 // their posts in their place. So it holds digests back until other mail comes, and
 // any other source costs it the reading of one message.
-func (mail *Mail) entries(ctx context.Context, list int32, path string, yield func(source.Entry, digest.Form) error) error {
-	sources := mail.Store.sources
+func (raw *Raw) entries(ctx context.Context, list int32, path string, yield func(source.Entry, digest.Form) error) error {
+	sources := raw.store.sources
 	var held []*source.Digest
 	mixed := false
 	err := sources.Scan(ctx, path, func(e source.Entry) error {
@@ -28,13 +28,13 @@ func (mail *Mail) entries(ctx context.Context, list int32, path string, yield fu
 			}
 		}
 		return yield(e, digest.Alone)
-	}, func(w source.Warning) { mail.Warnings.Add(w.Kind, w.Where, w.Detail) })
+	}, func(w source.Warning) { raw.Warnings.Add(w.Kind, w.Where, w.Detail) })
 	if mixed || err != nil {
 		return err
 	}
 	told := map[string]bool{}
 	for _, d := range held {
-		if err := mail.unbundle(list, d, told, yield); err != nil {
+		if err := raw.unbundle(list, d, told, yield); err != nil {
 			return err
 		}
 	}
@@ -43,19 +43,19 @@ func (mail *Mail) entries(ctx context.Context, list int32, path string, yield fu
 
 // unbundle yields the posts of a digest, and warns of its other text unless told has
 // that. A digest that the gate removes stays whole, so that its posts go with it.
-func (mail *Mail) unbundle(list int32, d *source.Digest, told map[string]bool, yield func(source.Entry, digest.Form) error) error {
-	m, _, err := mail.Store.parse(location{Locator: d.Locator, arrival: secondsOf(d.Arrival), list: list}, false)
+func (raw *Raw) unbundle(list int32, d *source.Digest, told map[string]bool, yield func(source.Entry, digest.Form) error) error {
+	m, _, err := raw.store.parse(location{Locator: d.Locator, arrival: secondsOf(d.Arrival), list: list}, false)
 	if err != nil {
 		return err
 	}
-	if removed, _ := mail.Store.gate.Removes(m); removed {
+	if removed, _ := raw.store.gate.Removes(m); removed {
 		return yield(d.Entry, digest.Alone)
 	}
-	mail.Replaced = append(mail.Replaced, m.ID)
+	raw.replaced = append(raw.replaced, m.ID)
 	for _, rest := range d.Rest {
 		if !told[rest] {
 			told[rest] = true
-			mail.Warnings.AddInFull("part of a digest is in no post, and left out", mail.Store.sources.Where(d.Locator), "<"+m.ID+">", mail.Store.gate.Text(rest))
+			raw.Warnings.AddInFull("part of a digest is in no post, and left out", raw.store.sources.Where(d.Locator), "<"+m.ID+">", raw.store.gate.Text(rest))
 		}
 	}
 	for _, post := range d.Posts {

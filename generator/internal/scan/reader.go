@@ -56,9 +56,6 @@ type location struct {
 	treatment *treatment // nil unless an edit changes the mail
 }
 
-// Close lets go of the sources.
-func (s *Store) Close() { _ = s.sources.Close() } // it has only read
-
 // Reader returns a reader that fails once ctx is done. It is for those who are
 // done with a mail at once: it counts as in hand only while it is decoded.
 func (s *Store) Reader(ctx context.Context) Reader { return reader{store: s, ctx: ctx} }

@@ -1,4 +1,5 @@
-// Package scan reads every source once, and keeps a small [Record] of each mail.
+// Package scan finds the mail of every source with [Split], and keeps a small
+// [Record] of each with [Decode].
 //
 // It is the privacy boundary: no later stage can reach a source. Records are
 // made after the gate, and mail is read again only through a [Reader], which
@@ -13,13 +14,10 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/semaphore"
 
-	"github.com/threadpress/threadpress/generator/internal/digest"
 	"github.com/threadpress/threadpress/generator/internal/progress"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/settings"
-	"github.com/threadpress/threadpress/generator/internal/source"
 	"github.com/threadpress/threadpress/generator/internal/state"
 	"github.com/threadpress/threadpress/generator/internal/warning"
 )
@@ -42,7 +40,7 @@ type Mail struct {
 	// Addresses has, by the name of each list, the address that its Pipermail pages give, or "".
 	Addresses map[string]string
 	Warnings  warning.Set
-	// Store reads the mail again. It must be closed.
+	// Store reads the mail again, until the Raw mail is closed.
 	Store *Store
 
 	roster    roster              // empty unless addresses are hidden
@@ -75,48 +73,22 @@ func LoadCache(s settings.Settings) Cache {
 	return state.Load[Entry](filepath.Join(s.SiteCacheDir, "records"), entrySettings{s.Privacy.WithoutEdits(), s.HasLimits()}, nil)
 }
 
-// LoadNotes starts to read what earlier scans noted of a site's sources.
-func LoadNotes(s settings.Settings) source.Cache {
-	return state.Load[source.Note](filepath.Join(s.SiteCacheDir, "sources"), struct{}{}, nil)
-}
-
-// NoNotes returns notes that start empty.
-func NoNotes() source.Cache { return state.Empty[source.Note]() }
-
 // NoCache returns a cache that starts empty.
 func NoCache() Cache { return state.Empty[Entry]() }
 
-// batchSize is how many messages a worker takes at a time.
-const batchSize = 64
-
-// An item is one mail on its way through the scan.
-type item struct {
-	location
-	key, entryKey Key
-	form          digest.Form
-	entry         *Entry // set by a worker
-}
-
-// Sources finds the mail of every list, and decodes what the cache does not
-// know. One goroutine splits while the others decode. Beside an error, the
-// result has only the warnings so far.
-func Sources(ctx context.Context, s settings.Settings, cache Cache, notes source.Cache, report progress.Func) (Mail, error) {
-	mail := Mail{Store: &Store{sources: source.NewStore(s.CacheDir, s.Stdin), gate: redact.New(s.Privacy), measures: s.HasLimits(), allowance: semaphore.NewWeighted(allowance)}}
-	mail.Store.sources.Remember(ctx, notes)
-	for i, list := range s.Lists {
-		mail.Store.sieves = append(mail.Store.sieves, s.Privacy.Sieve(i))
-		mail.Store.charsets = append(mail.Store.charsets, list.Charset)
-		mail.Store.listIDs = append(mail.Store.listIDs, list.ListID)
-		for _, path := range list.Sources {
-			if list.OldPipermail != "" {
-				mail.Store.sources.ExpectOldPages(path)
-			}
-		}
+// Decode makes a record of each mail that the cache does not know. Beside an error,
+// the result has only the warnings so far.
+func Decode(ctx context.Context, s settings.Settings, raw *Raw, cache Cache, report progress.Func) (Mail, error) {
+	mail := Mail{Store: raw.store, Replaced: raw.replaced}
+	batches := slices.Concat(raw.bySource...)
+	queue, total := make(chan []item, len(batches)), 0
+	for _, batch := range batches {
+		queue <- batch
+		total += len(batch)
 	}
+	close(queue)
 	group, reading := errgroup.WithContext(ctx)
-	// The queue lets splitting go on while the cache is being read.
-	queue := make(chan []item, 1024)
-	advance := report.Counter("reading", 0)
+	advance := report.Counter("reading", total)
 	for range s.Jobs {
 		group.Go(func() error {
 			recent := new(interner)
@@ -129,63 +101,23 @@ func Sources(ctx context.Context, s settings.Settings, cache Cache, notes source
 			return nil
 		})
 	}
-	var bySource [][][]item
-	group.Go(func() error {
-		defer close(queue)
-		for i, list := range s.Lists {
-			for _, path := range list.Sources {
-				batches, err := mail.split(reading, int32(i), path, queue)
-				if err != nil {
-					return err
-				}
-				bySource = append(bySource, batches)
-			}
-		}
-		return nil
-	})
 	err := group.Wait()
 	if err == nil {
-		err = mail.collect(s, bySource)
+		err = mail.collect(s, raw.bySource)
 	}
 	if err == nil {
 		err = mail.matchCopies(ctx, cache(), s.Jobs)
 	}
-	if err != nil {
-		mail.Store.Close()
-		return Mail{Warnings: mail.Warnings}, err
+	if err == nil {
+		mail.readWebsites(s.Lists, raw.bySource)
+		mail.leaveOutBulk(s)
+		err = mail.applySenders(ctx)
 	}
-	mail.readWebsites(s.Lists, bySource)
-	mail.leaveOutBulk(s)
-	if err := mail.applySenders(ctx); err != nil {
-		mail.Store.Close()
+	raw.bySource = nil // the records are all that need stay in memory
+	if err != nil {
 		return Mail{Warnings: mail.Warnings}, err
 	}
 	return mail, nil
-}
-
-// split queues the mail of one source in batches, and returns those.
-func (mail *Mail) split(ctx context.Context, list int32, path string, queue chan<- []item) (batches [][]item, err error) {
-	var batch []item
-	flush := func() error {
-		select {
-		case queue <- batch:
-			batches, batch = append(batches, batch), nil
-			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	err = mail.entries(ctx, list, path, func(e source.Entry, form digest.Form) error {
-		batch = append(slices.Grow(batch, batchSize-len(batch)), item{location: location{Locator: e.Locator, arrival: secondsOf(e.Arrival), list: list, personal: true}, entryKey: e.Key, form: form})
-		if len(batch) == batchSize {
-			return flush()
-		}
-		return nil
-	})
-	if err == nil {
-		err = flush()
-	}
-	return batches, err
 }
 
 // A parseInput is all that a decoded mail depends on.

@@ -16,11 +16,19 @@ const invented = "From x Fri Mar  1 00:00:00 2024\nFrom: Mira <mira@example.org>
 func scanInvented(t *testing.T, privacy redact.Policy, cache Cache) Mail {
 	t.Helper()
 	s := settings.Settings{Privacy: privacy, Lists: []settings.List{{Name: "kiln", Sources: []string{"-"}}}, CacheDir: t.TempDir(), Jobs: 2, Stdin: strings.NewReader(invented)}
-	mail, err := Sources(t.Context(), s, cache, NoNotes(), nil)
+	return scanTwo(t, s, cache)
+}
+
+func scanTwo(t *testing.T, s settings.Settings, cache Cache) Mail {
+	t.Helper()
+	raw, err := Split(t.Context(), s, NoNotes(), nil)
+	if t.Cleanup(raw.Close); err != nil {
+		t.Fatal(err)
+	}
+	mail, err := Decode(t.Context(), s, raw, cache, nil)
 	if err != nil || len(mail.Found) != 2 {
 		t.Fatalf("found %d mails: %v", len(mail.Found), err)
 	}
-	t.Cleanup(mail.Store.Close)
 	return mail
 }
 

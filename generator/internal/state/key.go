@@ -1,9 +1,11 @@
 package state
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -23,6 +25,32 @@ func KeyOf[Value any](value Value) Key {
 	defer spareEncodings.Put(data)
 	*data = appendValue((*data)[:0], reflect.ValueOf(&value).Elem())
 	return xxh3.Hash128(*data).Bytes()
+}
+
+// Snapshot is [KeyOf] for a value that may also hold maps, and interfaces that are
+// nil. The key is of what the maps hold now.
+func Snapshot[Value any](value Value) Key {
+	return xxh3.Hash128(appendSnapshot(nil, reflect.ValueOf(&value).Elem())).Bytes()
+}
+
+func appendSnapshot(data []byte, v reflect.Value) []byte {
+	switch kind := v.Kind(); {
+	case kind == reflect.Map:
+		var entries [][]byte
+		for key, value := range v.Seq2() {
+			entries = append(entries, appendSnapshot(appendValue(nil, key), value))
+		}
+		slices.SortFunc(entries, bytes.Compare)
+		return append(binary.AppendUvarint(data, uint64(len(entries))), slices.Concat(entries...)...)
+	case kind == reflect.Struct:
+		for i := range v.NumField() {
+			data = appendSnapshot(data, v.Field(i))
+		}
+		return data
+	case kind == reflect.Interface && v.IsNil():
+		return data
+	}
+	return appendValue(data, v)
 }
 
 // appendValue appends an encoding that no other value of the same type has.

@@ -2,6 +2,7 @@ package state
 
 import (
 	"encoding/json"
+	"maps"
 	"testing"
 
 	"github.com/zeebo/xxh3"
@@ -28,6 +29,18 @@ func TestEveryFieldChangesTheKey(t *testing.T) {
 	}
 	if seen[KeyOf(row{Numbers: []int{-1}})] != 6 {
 		t.Error("equal values have different keys")
+	}
+}
+
+func TestSnapshotFollowsWhatMapsHold(t *testing.T) {
+	type lines struct{ byName map[string]int }
+	seen := map[Key]bool{}
+	for _, m := range []map[string]int{nil, {"a": 0}, {"a": 1}, {"b": 1}, {"a": 1, "b": 2, "c": 3}, {"a": 2, "b": 1, "c": 3}} {
+		key := Snapshot(lines{m})
+		if seen[key] || key != Snapshot(lines{maps.Clone(m)}) {
+			t.Errorf("%v has the key of another map, or not that of its copy", m)
+		}
+		seen[key] = true
 	}
 }
 
