@@ -134,7 +134,7 @@ func (d *draft) note(at route.Page, n note) template.HTML {
 	return d.execute("parts/comment", &view.Comment{
 		ID: escape(n.id), Author: escape(n.other.Copies[0].Author), URL: escape(at.LinkTo(n.other.Target)), Date: escape(view.Minute(n.other.Date)),
 		Open: at.Thread == "",
-		Text: d.build(func(dst []byte) []byte { return mailtext.AppendLinked(dst, n.answer, nil) }),
+		Text: d.build(func(dst []byte) []byte { return mailtext.AppendLinked(dst, n.answer, nil, d.words) }),
 	})
 }
 

@@ -191,7 +191,7 @@ func (c *content) attachments(d *draft, at route.Page) []view.Attachment {
 			a.Text = c.passage(d, at, file.diff, nil, nil)
 		} else {
 			a.Text = d.build(func(dst []byte) []byte {
-				return mailtext.AppendLinked(dst, file.text, func(id string) string { return c.linkToID(at, id) })
+				return mailtext.AppendLinked(dst, file.text, func(id string) string { return c.linkToID(at, id) }, d.words)
 			})
 		}
 		all = append(all, a)

@@ -20,7 +20,7 @@ func (d *draft) outcome(at route.Page, o *view.Outcome) template.HTML {
 				if i > 0 {
 					dst = append(dst, ", "...)
 				}
-				dst = appendCommit(dst, at, &all[i])
+				dst = d.appendCommit(dst, at, &all[i])
 			}
 			return dst
 		})
@@ -35,11 +35,11 @@ func (d *draft) outcome(at route.Page, o *view.Outcome) template.HTML {
 	return d.execute("parts/outcome", part)
 }
 
-func appendCommit(dst []byte, at route.Page, c *view.Commit) []byte {
+func (r *Renderer) appendCommit(dst []byte, at route.Page, c *view.Commit) []byte {
 	if c.Hash == "" {
 		return dst
 	}
-	dst = mailtext.AppendCommit(append(dst, "<code>"...), c.Short(), c.URL, linkToPatch(at, c))
+	dst = mailtext.AppendCommit(append(dst, "<code>"...), c.Short(), c.URL, linkToPatch(at, c), r.words)
 	return append(dst, "</code>"...)
 }
 

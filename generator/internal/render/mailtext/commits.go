@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/commits/trace"
+	"github.com/threadpress/threadpress/generator/internal/language"
 )
 
 // CommitLinks is what href returns for a commit's hash: its address outside the
@@ -12,12 +13,12 @@ func CommitLinks(outside, patch string) string { return patch + " " + outside }
 
 // appendWithCommits appends prose that has no other links. href knows a hash from a
 // Message-ID by its lack of an @.
-func appendWithCommits(dst []byte, text string, href func(id string) string) []byte {
+func appendWithCommits(dst []byte, text string, href func(id string) string, words *language.Catalogue) []byte {
 	done := 0
 	if href != nil {
 		for at, hash := range trace.Hashes(text) {
 			if patch, outside, known := strings.Cut(href(hash), " "); known {
-				dst, done = AppendCommit(AppendEscaped(dst, text[done:at]), hash, outside, patch), at+len(hash)
+				dst, done = AppendCommit(AppendEscaped(dst, text[done:at]), hash, outside, patch, words), at+len(hash)
 			}
 		}
 	}
@@ -26,7 +27,7 @@ func appendWithCommits(dst []byte, text string, href func(id string) string) []b
 
 // AppendCommit appends a hash as a link. Like a URL of a message, it leads outside
 // if it can, and a mark after it then leads to the patch in this archive.
-func AppendCommit(dst []byte, hash, outside, patch string) []byte {
+func AppendCommit(dst []byte, hash, outside, patch string, words *language.Catalogue) []byte {
 	if outside == "" {
 		outside, patch = patch, ""
 	}
@@ -35,7 +36,7 @@ func AppendCommit(dst []byte, hash, outside, patch string) []byte {
 	}
 	dst = append(appendAttribute(append(dst, `<a href="`...), outside), `">`...)
 	if dst = append(append(dst, hash...), "</a>"...); patch != "" {
-		dst = append(appendAttribute(append(dst, `<a class=h href="`...), patch), `" aria-label="in this archive"></a>`...)
+		dst = appendArchiveMark(dst, patch, words)
 	}
 	return dst
 }

@@ -82,7 +82,7 @@ func TestAppendLinked(t *testing.T) {
 	href := func(id string) string { return map[string]string{"a@example.org": "#a"}[id] }
 	const url = "https://example.org/a@example.org"
 	const want = `b@example.org <a href="` + url + `" rel=nofollow>` + url + `</a><a class=h href="#a" aria-label="in this archive"></a>.`
-	if got := string(AppendLinked(nil, "b@example.org "+url+".", href)); got != want {
+	if got := string(AppendLinked(nil, "b@example.org "+url+".", href, english)); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

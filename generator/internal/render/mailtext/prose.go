@@ -125,13 +125,13 @@ func (w *writer) codeBox(lines []body.Line, end int) {
 func (w *writer) prose(start, end int) {
 	for ; len(w.pictures) > 0 && w.pictures[0].End <= end; w.pictures = w.pictures[1:] {
 		if p := w.pictures[0]; p.Start >= start {
-			w.out = AppendLinked(w.out, w.text[start:p.Start], w.href)
+			w.out = AppendLinked(w.out, w.text[start:p.Start], w.href, w.words)
 			w.element(&placeholder, p.Start, p.End)
 			w.raw(p.HTML)
 			start = p.End
 		}
 	}
-	w.out = AppendLinked(w.out, w.text[start:end], w.href)
+	w.out = AppendLinked(w.out, w.text[start:end], w.href, w.words)
 }
 
 var placeholder = tagPair{"<span hidden>", "</span>"}
