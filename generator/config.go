@@ -10,7 +10,7 @@ import (
 // A field's tag is its key in site.toml.
 type Config struct {
 	// Title names the site. The default is the title of its only list, or else
-	// "Mailing list archives".
+	// "Mailing list archives" in the site's language.
 	Title string `toml:"title"`
 	// Description says in a sentence what the site holds.
 	Description string `toml:"description"`

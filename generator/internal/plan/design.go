@@ -53,6 +53,9 @@ func LoadDesign(s settings.Settings) (d Design, err error) {
 	if d.Mailmap, err = people.LoadMailmap(s.Mailmap, s.Privacy); err != nil {
 		return d, err
 	}
+	if s.Title == settings.Untitled {
+		s.Title = d.Words.T("Mailing list archives")
+	}
 	gate := redact.New(s.Privacy)
 	d.privacy, d.siteID = s.Privacy, s.SiteID
 	d.Settings = view.Site{

@@ -27,6 +27,9 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/route"
 )
 
+// Untitled is the English title of a site of several lists that was given none.
+const Untitled = "Mailing list archives"
+
 // Settings are all that a build needs to know besides the mail.
 type Settings struct {
 	Title, Description, SiteID string
@@ -151,7 +154,7 @@ func (c Config) Resolve() (Settings, error) {
 		return Settings{}, err
 	}
 	redirects, _ := c.redirects() // they have been checked
-	defaultTitle := "Mailing list archives"
+	defaultTitle := Untitled
 	if len(lists) == 1 {
 		defaultTitle = lists[0].Title
 	}
