@@ -109,6 +109,10 @@ func (b *Body) sections() []section {
 		if l.Depth > 0 && !opensQuote || l.Kind.InDiff() || l.Kind == Diffstat {
 			continue
 		}
+		// One that a heading has introduced already opens with an older mail's.
+		if last := all[len(all)-1]; opensQuote && last.heading.Kind == quote.Attribution && !slices.ContainsFunc(b.Lines[last.text:i], func(l Line) bool { return !b.isBlank(&l) }) {
+			continue
+		}
 		if h := quote.ReadHeading(b.Text[l.Start:]); h.Kind != quote.NoHeading {
 			s := section{heading: h, start: i}
 			for s.text = i; s.text < len(b.Lines) && b.Lines[s.text].Start < l.Start+h.Length; {
