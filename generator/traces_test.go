@@ -67,7 +67,7 @@ func readings(data string, depth int) []string {
 	return all
 }
 
-// indexedWords spells out a file of the search index's dictionary, as docs/search.md describes it.
+// indexedWords spells out a file of the search index's dictionary, as package search describes it.
 func indexedWords(file string) (all []string) {
 	rest := []byte(file[1:])
 	next := func() int {

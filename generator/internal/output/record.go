@@ -13,8 +13,22 @@ import (
 	"unicode/utf8"
 )
 
-// recordFormat is the version of the record's format, which docs/architecture.md
-// describes. Every later release must read every earlier version.
+// recordFormat is the version of the record's format. Every later release must read
+// every earlier version. The record is lines of a key and a value, and names a
+// message by the first 48 bits of its ID's SHA-256, in hex:
+//
+//	threadpress  the format's version; the first line
+//	addresses    that setting
+//	moderated    "yes", if the configuration removes or edits mail
+//	r            a message that a configuration has removed
+//	e            one that it has edited, and how many phrases, attachments, people
+//	             and parents that concerned
+//	list, m      a list's name, and then each message that it publishes
+//	f            a file that a build wrote, in sorted order: how many bytes its path
+//	             shares with the one before, a space, and the rest
+//	end          the number of files; the last line
+//
+// Format 1 has no moderated, e or list.
 const recordFormat = 2
 
 const editedLine = "%x %d %d %d %d"

@@ -2,7 +2,11 @@
 //
 // [Plan] cuts the messages, in date order, into segments. [Build] indexes one
 // segment from its own messages alone, so segments can be built at once and
-// kept from build to build. [Manifest] joins their summaries for the search page.
+// kept from build to build. A segment has 4,096 to 8,192 messages of old mail,
+// 1,536 to 3,072 of newer, and at most 900 of the newest. Cuts fall on round times,
+// so a late or removed message normally changes only its own segment. [Manifest]
+// joins the summaries for the search page, which carries those of the newest 31
+// segments at most; older ones lie in a chain of s0.gz files.
 //
 // A segment is a folder under data/search/, named by a hash of its content:
 //
@@ -12,10 +16,37 @@
 //
 // The summary lists the words at which the shards divide, so a query reaches
 // its documents in one request a word and segment. No message text is stored:
-// snippets come from the site's own pages. docs/search.md has the file format.
+// snippets come from the site's own pages.
 //
 // Equal documents give equal bytes. Quotes and history, as package body defines them,
 // are indexed only on request, and then only q: finds them.
+//
+// # Format
+//
+// Each file is gzipped. It holds the first letter of its name, the number of
+// sections, their lengths, and the sections. Numbers are unsigned LEB128.
+//
+// The sections of tN.gz are:
+//
+//   - each word, less what it shares with the one before, and a byte: twice its
+//     field, plus 1 for the tail of a longer word;
+//   - for each word, that shared length and its number of documents;
+//   - the gaps between documents;
+//   - the occurrences in each document.
+//
+// pN.gz has two sections for each of the shards 3N to 3N+2: each document's first
+// position, and the steps to the others.
+//
+// rN.gz has 100 results, as lines with tabs. Its sections are the subject and
+// author; the permalink and the page with the text; the anchor and thread; the
+// lists; and the seconds since the row before.
+//
+// Days, lists, Message-IDs, is:patch and has:attachment are words that start with
+// "!" or "#". These and tails have no occurrences or positions. After a change of
+// format, raise format in manifest.go and FORMAT in static/search/index.js.
+//
+// The tests run the real scripts in Node.js 20.19 or later. They hold the two word
+// splitters to each other, and compare seeded queries with a brute-force scan.
 package search
 
 import (
