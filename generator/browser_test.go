@@ -207,7 +207,7 @@ func eachKindOfPage(t *testing.T) (*fixture, []string) {
 	const series = "all/20260901201400.4127-1-wei@example.org/"
 	return f, []string{
 		"", "all/", "kiln/people/", "all/stats/", "all/people/by/" + anchorOf("q")[2:] + "/", "all/people/by/" + anchorOf("q")[2:] + "/1/",
-		"sample/", "sample/2026-09/", "sample/series/", "about/", "help/", "mirror/", "search/", "404.html",
+		"sample/", "sample/2026-09/", "sample/series/", "sample/series/open/", "kiln/series/open/", "about/", "help/", "mirror/", "search/", "404.html",
 		"all/a1@example.org/", "all/q@example.org/", "all/q@example.org/t/", "all/a2@example.org/", "all/gone@example.org/", "all/gone@example.org/t/",
 		"all/202608241926.ingrid@example.org/", "all/20260901201400.4127-2-wei@example.org/", series, series + "t/",
 		"all/20260907201400.4127-1-wei@example.org/changes/", "all/long9@example.org/", "all/long0@example.org/t/flat/2/",

@@ -32,7 +32,7 @@ func TestListTagStepsBack(t *testing.T) {
 		contains(t, "the thread", thread, "<title>Crawling glaze</title>", "<h1>Crawling glaze</h1>", "<br>Subject: [K-es] Re: Crawling glaze", "<span>Re: [solved] Crawling glaze</span>")
 		contains(t, "the overview", textsOf(t, thread, "ov")[0], "Mira Crawling glaze2024-03-01 01:00 Tobin2024-03-01 02:00 Ilse Re: [solved] Crawling glaze")
 		contains(t, "the headers", textsOf(t, message, "hd")[0], "[K-es] Crawling glaze")
-		if talk := strings.Index(thread, "<div class=b") < strings.Index(thread, ">permalink<"); talk != (text == "prose") {
+		if talk := strings.Index(thread, "It pulls away from the rim.\n") < strings.Index(thread, ">permalink<"); talk != (text == "prose") {
 			t.Errorf("with text = %s, the words come before the links: %t", text, talk)
 		}
 	}
@@ -44,7 +44,8 @@ func TestMessagePageSaysItsSubjectOnce(t *testing.T) {
 		f := newFixture(t, kilnPosts()[0])
 		f.configure(fmt.Sprintf("[[list]]\nname = 'kiln'\nsources = ['kiln.mbox']\ntext = %q", text))
 		f.build()
-		if _, body, _ := strings.Cut(f.read("all/q@example.org/"), "<main"); strings.Count(body, "Which cone?") != 1 {
+		_, body, _ := strings.Cut(f.read("all/q@example.org/"), "<main")
+		if body, _, _ = strings.Cut(body, "<section id=reply>"); strings.Count(body, "Which cone?") != 1 {
 			t.Errorf("with text = %s, the page is\n%s", text, body)
 		}
 	}

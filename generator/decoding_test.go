@@ -57,7 +57,7 @@ func TestImageKeepsItsDescriptionAndItsURL(t *testing.T) {
 	t.Parallel()
 	f := inputFixture(t, "image-content-description.mbox")
 	f.build()
-	contains(t, "the page", f.read("all/m1@example.org/"), "Look:\n[Cone pack after firing]\ndone", `alt="Attached image: Cone pack after firing"`)
+	contains(t, "the page", f.read("all/m1@example.org/"), "Look:\n<span hidden>[Cone pack after firing]</span><img ", `alt="Attached image: Cone pack after firing"`)
 	contains(t, "the file", f.read("all/m1@example.org/1-attachment.png"), "PNG")
 	contains(t, "the file in the HTML branch", f.read("all/m2@example.org/1-a.png"), "PNG")
 }

@@ -15,6 +15,8 @@ const (
 	tallURL = "all/tall0@example.org/t/"
 	// refuseStorage is what a browser does when its reader has blocked sites' data.
 	refuseStorage = `for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError") } })`
+	// scriptsHaveRun is "complete" once the keys work. A packed page can be complete before that.
+	scriptsHaveRun = `!!document.querySelector("article time[datetime]") && document.readyState`
 	// refusePageCache makes Back load a page anew.
 	refusePageCache = `addEventListener("unload", () => {})`
 )
@@ -43,7 +45,7 @@ func (b tab) isAt(id string) {
 
 func (b tab) reload() {
 	b.run("window.old = true; location.reload()")
-	b.await(`!window.old && !!document.querySelector(".top") && document.readyState`, "complete")
+	b.await(`!window.old && `+scriptsHaveRun, "complete")
 }
 
 func TestPlaceInBrowser(t *testing.T) {
@@ -85,7 +87,7 @@ func testScrolledKeys(b tab, hasMessagePages bool) {
 func testKeysAcrossPages(b tab, _ bool) {
 	const chosenEnd = `location.pathname.replace(/.*@example.org/, "") + " " + [":first-of-type", ":last-of-type"].find((end) => document.querySelector("article.on").matches(end)) + " " + document.readyState`
 	b.open("all/long0@example.org/t/2/")
-	b.await(`!!document.querySelector("article time[datetime]") && document.readyState`, "complete")
+	b.await(scriptsHaveRun, "complete")
 	b.press('k')
 	b.await(chosenEnd, "/t/ :last-of-type complete")
 	b.press('j')
@@ -102,6 +104,7 @@ func testWayOut(b tab, hasMessagePages bool) {
 	b.open("kiln/2024-03/")
 	b.click(link)
 	b.arrives(tallURL)
+	b.await(scriptsHaveRun, "complete")
 	b.press('j')
 	b.isAt("tall0")
 	if hasMessagePages {
@@ -171,7 +174,7 @@ func TestUnreadInBrowser(t *testing.T) {
 			f.Layout = layout
 			b := f.tab(browser)
 			// A first visit marks nothing, even if it starts in an old thread.
-			for _, page := range []string{"all/u1@example.org/t/", "kiln/"} {
+			for _, page := range []string{"all/u1@example.org/t/", "kiln/", "all/"} {
 				b.open(page)
 				b.await(`!!document.querySelector("time[datetime]") && `+marked, "complete")
 			}

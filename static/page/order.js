@@ -35,8 +35,8 @@ for (const button of buttons) {
     kept = undefined;
     arrange(button.value === "flat");
     save("flat", way.flat);
-    remember(location.pathname + (way.flat ? "?flat" : "") + (location.hash === "#flat" ? "" : location.hash));
     if (message) goTo(message);
+    remember(location.pathname + (way.flat ? "?flat" : "") + (location.hash === "#flat" ? "" : location.hash));
   });
 }
 

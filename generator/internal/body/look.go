@@ -29,7 +29,7 @@ type census struct {
 // lookOf judges a trimmed line.
 func lookOf(line string) look {
 	const enough = 600 // bytes
-	if line == "" || isRule(line) || isPicture(line) {
+	if line == "" || isRule(line) || isPicture(line) || isAside(line) {
 		return looksUnsure
 	}
 	whole := line
@@ -48,6 +48,11 @@ func lookOf(line string) look {
 		return looksCode
 	}
 	return looksUnsure
+}
+
+// isAside reports whether a line is some words in brackets, as a picture's description is.
+func isAside(line string) bool {
+	return line[0] == '[' && line[len(line)-1] == ']' && strings.Contains(line, " ") && isWords(line[1:len(line)-1])
 }
 
 func takeCensus(line string) (c census) {

@@ -10,14 +10,16 @@ import (
 
 const summaryBytes = 120
 
-// Opening returns the first words that a message's author wrote, less a greeting,
-// or else those that they quote. It is empty if the text has only what a list or an archiver added.
+// OwnWords returns the first words that a message's author wrote, less a greeting.
+func OwnWords(text string) string { return firstWords(text[:message.Footer(text)], ownWords) }
+
+// Opening returns a message's [OwnWords], or else those that it quotes. It is empty
+// if the text has only what a list or an archiver added.
 func Opening(text string) string {
-	written := text[:message.Footer(text)]
-	if words := firstWords(written, ownWords); words != "" {
+	if words := OwnWords(text); words != "" {
 		return words
 	}
-	return firstWords(written, anyWords)
+	return firstWords(text[:message.Footer(text)], anyWords)
 }
 
 // Summary returns a message's [Opening] or, failing that, the start of whatever

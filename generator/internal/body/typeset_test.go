@@ -17,6 +17,7 @@ func TestTypeset(t *testing.T) {
 		"$ kiln fire\n\n[INFO] warming\n\nRate: 60 an hour\n\nIs that as it should be?\n": "f-f-f-p",
 		"It fails in ramp_rate() when the load is zero, as far as I can tell.\n":          "p",
 		"One sentence.  Another sentence.  And a third, with two spaces each.\n":          "p",
+		"Look:\n[Cone pack after firing]\ndone\n":                                         "ppp",
 		"See\nhttps://example.org/kiln?cone=6&rate=60\n":                                  "pp",
 		"窑里最上面的棚板每烧一次就下垂一点，放在上面的罐子已经开始向中间倾斜了，\n不知道厚一点的会不会更耐用。\n": "wp",
 	} {

@@ -16,7 +16,7 @@ const maxSummary = 120
 // summary says what a mail holds: its first words, or else the files that it
 // changes or carries, or else the start of whatever text it has, or else its title.
 func summary(m *message.Message, title string) string {
-	if words := body.Summary(m.Text); strings.TrimSpace(words) != "" {
+	if words := body.OwnWords(m.Text); strings.TrimSpace(words) != "" {
 		return words
 	}
 	return body.Clip(cmp.Or(fileNames(m), firstLines(m.Text[:message.Footer(m.Text)]), title), maxSummary)

@@ -117,9 +117,10 @@ func (t *Table[V]) prune(check func(*V) Verdict) {
 	}
 	group.Wait()
 	for i, key := range keys {
-		if verdicts[i] == Bad {
+		switch verdicts[i] {
+		case Bad:
 			delete(t.entries, key)
-		} else if verdicts[i] == Renewed {
+		case Renewed:
 			t.entries[key] = entry[V]{value: t.entries[key].value, fresh: true}
 		}
 	}
