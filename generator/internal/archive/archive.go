@@ -42,6 +42,7 @@ type Message struct {
 	Thread        *Thread
 	Date          int64    // Unix seconds; for an absent message, that of its first reply
 	Hash          [16]byte // the start of the ID's SHA-256
+	Index         int32    // in Archive.Messages, if it is published
 	Depth         int32
 	Row           int32 // index in Thread.Rows
 	Page          int32 // which of the thread's pages shows it, from 1
@@ -156,7 +157,7 @@ func Arrange(found []scan.Found, guesses map[string]string, lists []string, hide
 	sortByDate(held)
 	for _, h := range held {
 		if h.Published() {
-			a.Messages = append(a.Messages, h.Message)
+			h.Index, a.Messages = int32(len(a.Messages)), append(a.Messages, h.Message)
 			a.byMention[scan.Mention(h.ID)] = h.Message
 		}
 	}

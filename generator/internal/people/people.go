@@ -40,7 +40,7 @@ type Person struct {
 type Directory struct {
 	All []*Person // in the order in which they first wrote
 
-	accounts map[handle]*account
+	senders []*account // of each of the archive's messages
 }
 
 // A handle is the hash of an address, and a name. Either may stand alone.
@@ -64,8 +64,8 @@ type account struct {
 
 // Of returns the author of a published message, or nil if an edit has blanked them.
 func (d *Directory) Of(m *archive.Message) *Person {
-	if c := m.Copies[0]; !isBlanked(c) {
-		return d.accounts[handle{c.Author, c.From.Name}].person
+	if sender := d.senders[m.Index]; sender != nil {
+		return sender.person
 	}
 	return nil
 }
@@ -76,7 +76,7 @@ func isBlanked(c *archive.Copy) bool {
 
 // Gather finds the people of an archive.
 func Gather(a *archive.Archive, mailmap Mailmap, lists []settings.List) *Directory {
-	d := &Directory{accounts: map[handle]*account{}}
+	d, byHandle := &Directory{senders: make([]*account, len(a.Messages))}, map[handle]*account{}
 	shared := map[uint64]bool{}
 	for _, list := range lists {
 		if list.Address != "" {
@@ -90,12 +90,13 @@ func Gather(a *archive.Archive, mailmap Mailmap, lists []settings.List) *Directo
 			continue
 		}
 		sender := handle{c.Author, c.From.Name}
-		known := d.accounts[sender]
+		known := byHandle[sender]
 		if known == nil {
 			known = &account{handle: sender, first: c}
 			known.name, known.isRelayed = message.RelayedName(c.From.Name)
-			d.accounts[sender], accounts = known, append(accounts, known)
+			byHandle[sender], accounts = known, append(accounts, known)
 		}
+		d.senders[m.Index] = known
 		if known.count++; c.SharedFrom {
 			shared[c.Author] = true
 		}

@@ -288,12 +288,15 @@ func readNotesHeader(text string) Heading {
 
 // readAttribution reads a line that says who wrote a mail, which may be wrapped.
 func readAttribution(text string) Heading {
-	const shortestWrapped, longest = 40, 300
+	const shortestWrapped, longest, mostLines = 40, 300, 3
 	line, rest := nextLine(text)
-	if len(line) > longest || !endsInColon(line) && !hasDate(line) && !hasAddress(line) || !opensAttribution(line) {
+	if len(line) > longest || !isDigit(line[0]) && !colonEndsOneOf(text, mostLines) {
 		return Heading{}
 	}
-	for range 3 {
+	if !endsInColon(line) && !hasDate(line) && !hasAddress(line) || !opensAttribution(line) {
+		return Heading{}
+	}
+	for range mostLines {
 		dated := hasDate(line)
 		// Gmail once wrote only a date and a sender.
 		bare := dated && isDigit(line[0]) && strings.HasSuffix(line, ">") && strings.Contains(line, " <")
@@ -308,6 +311,17 @@ func readAttribution(text string) Heading {
 		line, rest = line+" "+next, after
 	}
 	return Heading{}
+}
+
+// colonEndsOneOf reports whether one of the first few lines of text ends in a colon.
+func colonEndsOneOf(text string, lines int) bool {
+	for range lines {
+		var line string
+		if line, text = nextLine(text); endsInColon(line) {
+			return true
+		}
+	}
+	return false
 }
 
 // opensAttribution reports whether a line starts with a date or a name. One that

@@ -40,7 +40,7 @@ var covered = []string{
 	`{{with .Next}}{{.Text}}{{$.Count}}{{with .Next}}a{{else}}{{.Count}}{{end}}{{end}}`,
 	`{{range $i, $p := .Items}}{{$i}}{{range $q := $.Items}}{{$p.Count}}{{$q.Count}}{{$i}}{{end}}{{range .Items}}a{{else}}{{.Count}}{{end}}{{end}}`,
 	`{{define "r"}}{{range .Items}}{{template "r" .}}{{$.Count}}{{end}}{{with .Next}}{{template "r" .}}{{end}}{{$.Count}}{{end}}{{template "r" .}}`,
-	`{{join "a" .Count (join .Text)}}`,
+	`{{join "a" .Count (join .Text)}}{{len .Items}}<a href="?q={{.Text}}#p{{.Count}}">`,
 	`{{with .Items}}{{(index . 1).Count}}{{with index . 0}}{{.Count}}{{end}}{{end}}{{if lt .Count 4}}a{{end}}{{if lt 4 .Count}}b{{end}}<p style="--a:{{.Count}};--b:{{-7}}%">`,
 }
 
@@ -49,7 +49,7 @@ var others = []string{
 	`a{{.Method}}`, `a{{.Month}}`, `a{{.Any}}`, `a{{.Map.k}}`, `a{{.Unsigned}}{{if .Unsigned}}b{{end}}`, `a{{.Yes}}`, `{{1.0}} {{0x10}} {{'a'}}`, `{{.Link}}`,
 	`{{$x := .Text}}{{if .Yes}}{{$x = "b"}}{{end}}{{$x}}`, `{{.Text | printf "%q"}}`, `{{or .Text "b"}}`, `{{.Text | html}}`, `{{if $y := .Text}}{{$y}}{{end}}`,
 	`{{range .Items}}a{{break}}{{end}}`, `{{range .Count}}{{.}}{{end}}`, `{{range $i, $p := .Next.Items}}{{else}}{{$p}}{{end}}`,
-	`<a href="?q={{.Text}}">`, `<a href="{{.Markup}}{{.Link}}" onclick="f({{.Text}})" style="color:{{.Text}}">`, `<script>var a = {{.Text}}</script>`,
+	`<a href="{{.Markup}}{{.Link}}" onclick="f({{.Text}})" style="color:{{.Text}}">`, `<script>var a = {{.Text}}</script>`,
 	`<textarea>{{.Markup}}</textarea><!-- {{.Text}} -->`, `{{define "a"}}{{.}}{{end}}<a title="{{template "a" .Markup}}">{{template "a" .Markup}}`,
 	`{{if .Count}}{{(index .Items 2).Count}}{{end}}`, `{{index .Map "k"}}`, `{{if lt .Text "l"}}a{{end}}`,
 	`{{if .Count}}{{.Next.Next.Text}}{{end}}`, `{{if .Count}}{{.Missing}}{{end}}`, `{{if .Count}}{{join .Count}}{{end}}`, `{{if .Count}}{{if eq .Text 1}}{{end}}{{end}}`,

@@ -39,6 +39,7 @@ func escaper(names string, typ reflect.Type) func(string) string {
 		inBareValue = "_html_template_nospaceescaper"
 		inPath      = "_html_template_urlnormalizer " + inAttribute
 		inStyle     = "_html_template_cssvaluefilter " + inAttribute
+		inQuery     = "_html_template_urlescaper " + inAttribute
 		inURL       = "_html_template_urlfilter " + inPath
 	)
 	isPlain := typ.PkgPath() != "html/template"
@@ -54,7 +55,7 @@ func escaper(names string, typ reflect.Type) func(string) string {
 			}
 			return escapeText(only(s, "-._~/@=#?+,!$&*;%"))
 		}
-	case names == inAttribute, names == inStyle && typ.Kind() == reflect.Int:
+	case names == inAttribute, names == inQuery, names == inStyle && typ.Kind() == reflect.Int:
 		return func(s string) string { return only(s, "-") }
 	case names == inBareValue:
 		return func(s string) string {

@@ -44,11 +44,14 @@ func function(words []parse.Node) string {
 func (c compiler) value(node parse.Node, in scope) value {
 	switch node := node.(type) {
 	case *parse.PipeNode:
-		if words := words(node); function(words) == "index" && len(words) == 3 {
+		switch words := words(node); {
+		case function(words) == "index" && len(words) == 3:
 			return item(c.value(words[1], in), c.value(words[2], in))
-		} else if function(words) != "" {
+		case function(words) == "len" && len(words) == 2:
+			return length(c.value(words[1], in))
+		case function(words) != "":
 			return c.call(c.funcs[function(words)], words[1:], in)
-		} else if len(words) == 1 {
+		case len(words) == 1:
 			return c.value(words[0], in)
 		}
 	case *parse.ChainNode:
@@ -81,6 +84,13 @@ func item(slice, index value) value {
 	return fields(value{slice.typ.Elem(), func(r *run, dot reflect.Value) reflect.Value {
 		return slice.get(r, dot).Index(int(index.get(r, dot).Int()))
 	}}, nil)
+}
+
+func length(slice value) value {
+	if slice.typ == nil || slice.typ.Kind() != reflect.Slice {
+		return unknown
+	}
+	return value{reflect.TypeFor[int](), func(r *run, dot reflect.Value) reflect.Value { return reflect.ValueOf(slice.get(r, dot).Len()) }}
 }
 
 // fields follows a chain of names through structs and pointers to them.
