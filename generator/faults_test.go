@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -69,6 +70,38 @@ func TestKilledBuild(t *testing.T) {
 	}
 	if caught == 0 {
 		t.Error("no build was killed while it ran")
+	}
+}
+
+// TestWritesThatFail stands in for a full disk with a limit on the size of a file, in the site and the cache alike.
+func TestWritesThatFail(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no ulimit")
+	}
+	t.Parallel()
+	f := newFixture(t)
+	f.Force = true
+	mails := splitMail(synthetic(t, 3, 36))
+	earlier, later := "kiln="+f.put("a", strings.Join(mails[:24], "")), "kiln="+f.put("b", strings.Join(mails, ""))
+	f.Sources = []string{later}
+	want, failed := f.cleanTree(), 0
+	for _, blocks := range []string{"0", "2", "16", "64", "256"} {
+		f.Sources = []string{earlier}
+		f.build()
+		before := readTree(t, f.Output)
+		child := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -f "$1"; exec "$0" -test.run='^TestKilledBuild$'`, os.Args[0], blocks)
+		child.Env = append(os.Environ(), "GORACE=atexit_sleep_ms=0", "THREADPRESS_TEST_BUILD="+later+"\n"+f.Output+"\n"+f.CacheDir)
+		if said, err := child.Output(); err != nil {
+			failed++
+			contains(t, "the error", string(said), "cannot write the site")
+			sameTree(t, readTree(t, f.Output), before)
+		}
+		f.Sources = []string{later}
+		f.build()
+		sameTree(t, readTree(t, f.Output), want)
+	}
+	if failed < 3 {
+		t.Errorf("only %d builds failed to write", failed)
 	}
 }
 
