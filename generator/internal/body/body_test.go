@@ -77,7 +77,9 @@ func TestOpeningLeavesOutWhatWasAdded(t *testing.T) {
 		"An HTML attachment was scrubbed...\nURL: <https://example.org/a.html>\n":                                      "",
 		"________\nTo unsubscribe, ask.\n":                                                                             "",
 		"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA1\n\nHi Bo,\n\nIt ran.\n-----BEGIN PGP SIGNATURE-----\n\nAAAA\n": "It ran.",
-		"Hash: it is wrong.\n": "Hash: it is wrong.",
+		"Hash: it is wrong.\n":  "Hash: it is wrong.",
+		"\u3000\nIt ran.\n":     "It ran.",
+		"\f\nHi Bo,\nIt ran.\n": "It ran.",
 	} {
 		if got := Opening(text); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)

@@ -46,10 +46,13 @@ var greetings = strings.Fields("hi hello hey dear greetings good hola estimado e
 // IsGreeting reports whether a trimmed line only greets, as "Hi Ann" or "Ann," does.
 func IsGreeting(line string) bool {
 	const longest, mostWords = 48, 5
-	if line == "" || len(line) > longest {
+	if len(line) > longest {
 		return false
 	}
 	words := strings.Fields(line)
+	if len(words) == 0 {
+		return false
+	}
 	first := strings.ToLower(strings.Trim(words[0], ",.:!¡，"))
 	for _, greeting := range greetings {
 		if first == greeting && (first != "good" || strings.HasSuffix(line, ",")) {
