@@ -9,6 +9,7 @@ package body
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -97,6 +98,12 @@ func Blocks(lines []Line, together func(a, b *Line) bool) iter.Seq[[]Line] {
 	}
 }
 
+// SameVoice reports whether two lines are both the author's own, or both history.
+func SameVoice(a, b *Line) bool { return (a.Origin == Own) == (b.Origin == Own) }
+
+// SameQuoting reports whether two lines are both quoted, however deeply, or neither is.
+func SameQuoting(a, b *Line) bool { return (a.Depth > 0) == (b.Depth > 0) }
+
 // A Body is a text whose lines are classified. The zero value is an empty text,
 // and setting another text reuses the memory of the last.
 type Body struct {
@@ -139,6 +146,10 @@ func (b *Body) content(l *Line) string {
 }
 
 func (b *Body) isBlank(l *Line) bool { return !l.Kind.InDiff() && b.content(l) == "" }
+
+func (b *Body) allBlank(lines []Line) bool {
+	return !slices.ContainsFunc(lines, func(l Line) bool { return !b.isBlank(&l) })
+}
 
 // SetUnified classifies a text that is all hunks, with no file headers.
 func (b *Body) SetUnified(text string) {

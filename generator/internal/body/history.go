@@ -32,7 +32,7 @@ func History(m *message.Message, earlier Earlier) (spans []Span) {
 	var b Body
 	b.Set(m.Text, patch.Parse(m.Text))
 	b.MarkHistory(m, earlier, false)
-	for run := range Blocks(b.Lines, func(x, y *Line) bool { return x.Origin == Own == (y.Origin == Own) }) {
+	for run := range Blocks(b.Lines, SameVoice) {
 		if slices.ContainsFunc(run, func(l Line) bool { return l.Origin == Repeated && l.Depth == 0 && !b.isBlank(&l) }) {
 			spans = append(spans, Span{run[0].Start, run[len(run)-1].End})
 		}
@@ -66,9 +66,9 @@ type section struct {
 // Below a heading, text with no marks is compared with the earlier mail. If that
 // holds it, only the lines that it holds are history, and so answers that were
 // typed among them are not. If not, it is history only where its shape leaves no
-// doubt. Marked lines are history, unless they are a forward or a session at a
-// citation. With checkMarked they are compared too, and those that were typed at a
-// prompt such as R's are no longer quoted.
+// doubt. Marked lines are history, unless they are a forward or a citation. With
+// checkMarked they are compared too, and those that were typed at a prompt such as
+// R's are no longer quoted.
 func (b *Body) MarkHistory(m *message.Message, earlier Earlier, checkMarked bool) {
 	h := historian{Body: b, mail: m, sections: b.sections(), ownDiffs: -1}
 	_, h.isReply = message.TrimReply(m.Subject)
@@ -110,7 +110,7 @@ func (b *Body) sections() []section {
 			continue
 		}
 		// One that a heading has introduced already opens with an older mail's.
-		if last := all[len(all)-1]; opensQuote && last.heading.Kind == quote.Attribution && !slices.ContainsFunc(b.Lines[last.text:i], func(l Line) bool { return !b.isBlank(&l) }) {
+		if last := all[len(all)-1]; opensQuote && last.heading.Kind == quote.Attribution && b.allBlank(b.Lines[last.text:i]) {
 			continue
 		}
 		if h := quote.ReadHeading(b.Text[l.Start:]); h.Kind != quote.NoHeading {
@@ -316,7 +316,7 @@ func (h *historian) markQuotes(s section, introduced bool) {
 	if s.text > s.start && h.Lines[s.start].Depth > 0 && !introduced {
 		at = s.start
 	}
-	for run := range Blocks(h.Lines[at:s.end], func(a, b *Line) bool { return a.Depth > 0 == (b.Depth > 0) }) {
+	for run := range Blocks(h.Lines[at:s.end], SameQuoting) {
 		from, to := at, at+len(run)
 		at = to
 		switch {
@@ -347,7 +347,11 @@ func (h *historian) markQuotes(s section, introduced bool) {
 // quoted lines that a mailer wrapped.
 func (h *historian) isOverflow(from, to int) bool {
 	const long = 60
-	if h.tallies == nil || to-from > 2 && slices.ContainsFunc(h.Lines[from:to], func(l Line) bool { return h.isBlank(&l) }) || h.isBlank(&h.Lines[from]) || h.Lines[from-1].End-h.Lines[from-1].Start < long {
+	above, lines := &h.Lines[from-1], h.Lines[from:to]
+	if h.tallies == nil || above.End-above.Start < long || h.isBlank(&lines[0]) {
+		return false
+	}
+	if len(lines) > 2 && slices.ContainsFunc(lines, func(l Line) bool { return h.isBlank(&l) }) {
 		return false
 	}
 	for i := from; i < to; i++ {
@@ -379,10 +383,15 @@ func (h *historian) spareAnswers(from, to int) {
 	}
 	for i := from; i < end; i++ {
 		l := &h.Lines[i]
-		if t, line := h.tallies[i], h.content(l); t.held == 0 && t.words > phraseWords && lookOf(line) == looksProse && !isWarning(line) && !isDisclaimer(line) && !opensNote(line) && !isLink(line) {
+		if t := h.tallies[i]; t.held == 0 && t.words > phraseWords && mayBeAnswer(h.content(l)) {
 			l.Origin = Own
 		}
 	}
+}
+
+// mayBeAnswer reports whether a trimmed line is prose, and not of the kinds that servers add.
+func mayBeAnswer(line string) bool {
+	return lookOf(line) == looksProse && !isWarning(line) && !isDisclaimer(line) && !opensNote(line) && !isLink(line)
 }
 
 // isSession reports whether lines that start with ">" were typed at a prompt, as R's are.

@@ -111,8 +111,13 @@ var codeStarts = []string{
 func startsAsCode(line string) bool {
 	for _, start := range codeStarts {
 		if rest, ok := strings.CutPrefix(line, start); ok {
-			isWord := start == "import " || start == "def "
-			return !isWord && (start != "#" || rest == "" || !unicode.IsDigit(rune(rest[0]))) || isWord && strings.Count(rest, " ") < 3 && !strings.HasSuffix(rest, ".")
+			switch start {
+			case "import ", "def ": // these can start a sentence too
+				return strings.Count(rest, " ") < 3 && !strings.HasSuffix(rest, ".")
+			case "#": // "#12" names a bug
+				return rest == "" || !unicode.IsDigit(rune(rest[0]))
+			}
+			return true
 		}
 	}
 	first, rest, _ := strings.Cut(line, " ")

@@ -52,7 +52,7 @@ func firstWords(text string, source wordSource) string {
 		if l.Start < headingEnd || l.Depth > 0 && source == ownWords || line == "" {
 			continue
 		}
-		if len(words) > summaryBytes || source == ownWords && (line == "--" || line == "---" || strings.HasPrefix(line, "diff --git ")) || opensNote(line) || line == "-----BEGIN PGP SIGNATURE-----" {
+		if len(words) > summaryBytes || source.endsAt(line) {
 			break
 		}
 		if h := quote.ReadHeading(text[l.Start:]); h.Kind != quote.NoHeading {
@@ -61,8 +61,8 @@ func firstWords(text string, source wordSource) string {
 			}
 			continue
 		}
-		if quote.IsAttribution(line) && quote.MarksFollow(text[l.End:]) || isRule(line) || isSnip(line) || isPicture(line) || strings.HasPrefix(line, "--------") ||
-			len(words) == 0 && (strings.HasPrefix(line, "From: ") || opensSignedText(line) || quote.IsGreeting(line)) {
+		introducesQuote := quote.IsAttribution(line) && quote.MarksFollow(text[l.End:])
+		if introducesQuote || isWordless(line) || len(words) == 0 && isPreamble(line) {
 			continue
 		}
 		for word := range strings.FieldsSeq(Clip(line, 2*summaryBytes)) {
@@ -72,6 +72,24 @@ func firstWords(text string, source wordSource) string {
 		}
 	}
 	return Clip(strings.TrimSuffix(string(words), " "), summaryBytes)
+}
+
+// endsAt reports whether a summary takes nothing from a trimmed line, or from below it.
+func (source wordSource) endsAt(line string) bool {
+	if opensNote(line) || line == "-----BEGIN PGP SIGNATURE-----" {
+		return true
+	}
+	return source == ownWords && (line == "--" || line == "---" || strings.HasPrefix(line, "diff --git "))
+}
+
+// isWordless reports whether a trimmed line only divides the text, or stands for something that is left out.
+func isWordless(line string) bool {
+	return isRule(line) || isSnip(line) || isPicture(line) || strings.HasPrefix(line, "--------")
+}
+
+// isPreamble reports whether a trimmed line is one that may stand above a mail's first words.
+func isPreamble(line string) bool {
+	return strings.HasPrefix(line, "From: ") || opensSignedText(line) || quote.IsGreeting(line)
 }
 
 // opensSignedText reports whether a line is one of those that RFC 4880, section 7, puts above signed text.

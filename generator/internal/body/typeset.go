@@ -82,7 +82,7 @@ func (b *Body) settle(lines []Line, looks []look) {
 	// A sentence may name a function, and be wrapped so that little else is on that line.
 	for i := range lines {
 		line := b.content(&lines[i])
-		if looks[i] == looksCode && code < prose+1 && i > 0 && looks[i-1] == looksProse && !startsAsCode(line) && !endsAsCode(line) && b.runsOn(&lines[i-1], &lines[i], 0) {
+		if looks[i] == looksCode && code <= prose && i > 0 && looks[i-1] == looksProse && !startsAsCode(line) && !endsAsCode(line) && b.runsOn(&lines[i-1], &lines[i], 0) {
 			looks[i] = looksProse
 			code--
 		}
@@ -103,7 +103,8 @@ func (b *Body) settle(lines []Line, looks []look) {
 		switch {
 		case isCode:
 		case first < i && i < last: // a comment, or a sentence in a log
-			isCode = looks[i] == looksUnsure && (lines[i-1].Style >= Code || looks[i+1] >= looksCode) && !leadsIn(line) || code >= 2*prose && !leadsIn(line) || code > 4*prose
+			beside := looks[i] == looksUnsure && (lines[i-1].Style >= Code || looks[i+1] >= looksCode)
+			isCode = (beside || code >= 2*prose) && !leadsIn(line) || code > 4*prose
 		case looks[i] == looksUnsure:
 			beside := i > last && lines[i-1].Style >= Code || i < first && (prose == 0 || i+1 == first && b.indent(l) > 1)
 			isCode = beside && !readsAsRemark(line)
