@@ -73,7 +73,7 @@ var sparePassages = sync.Pool{New: func() any { return new(passage) }}
 func (r *Renderer) newContentReader(t *view.Thread, mail scan.Reader) *contentReader {
 	return &contentReader{
 		thread: t, mail: mail, largestFile: r.site.LargestFile, words: r.words, reviews: map[int]*rowReview{},
-		prose: r.site.List(t.Rows[t.First].Copies[0].Lists[0]).Prose, memory: newThreadMemory(t, mail),
+		prose: r.isTalk(&t.Rows[t.First]), memory: newThreadMemory(t, mail),
 	}
 }
 

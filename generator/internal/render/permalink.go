@@ -13,7 +13,11 @@ import (
 func (w *threadWriter) writePermalink(i int, contents []content) error {
 	row, layout := &w.thread.Rows[i], w.thread.Layout
 	forB4 := layout.HeadForwarders && row.Panel != view.None && w.thread.Panels[row.Panel].IsHead && w.site.Downloads
-	if !layout.HasPermalinks() && !forB4 || !row.Published() && !row.Removed && row.Parent != view.None {
+	if !layout.HasPermalinks() && !forB4 {
+		return nil
+	}
+	// An absent top names its thread, so it alone of the absent messages has a page.
+	if row.Absent() && row.Parent != view.None {
 		return nil
 	}
 	at := route.Page{URL: row.Permalink}

@@ -26,9 +26,9 @@ type threadWriter struct {
 
 // Thread writes a thread's pages, and what its layout has at each permalink.
 func (r *Renderer) Thread(t view.Thread, mail scan.Reader, write Write) error {
-	w := threadWriter{Renderer: r, thread: &t, contents: r.newContentReader(&t, mail), overview: overview{thread: &t, words: r.words, hideIDs: r.site.HideIDs}, write: write, applying: map[applyKey]template.HTML{}}
+	w := threadWriter{Renderer: r, thread: &t, contents: r.newContentReader(&t, mail), write: write, applying: map[applyKey]template.HTML{}}
 	defer w.contents.close()
-	w.overview.flatPage, w.overview.talk = pageNumbers(&t, t.FlatPages), w.isTalk(&t.Rows[t.First])
+	w.overview = overview{thread: &t, words: r.words, hideIDs: r.site.HideIDs, talk: r.isTalk(&t.Rows[t.First]), flatPage: pageNumbers(&t, t.FlatPages)}
 	for i := range t.NestedPages {
 		if err := w.writePage(i+1, false); err != nil {
 			return err
@@ -125,11 +125,11 @@ func (w *threadWriter) articles(page *draft, at route.Page, rows []int, withPerm
 		if err != nil {
 			return "", err
 		}
-		order, _ := slices.BinarySearch(ranks, w.thread.Rows[i].Rank)
 		if n < runEnd {
 			continue
 		}
 		row := &w.thread.Rows[i]
+		order, _ := slices.BinarySearch(ranks, row.Rank)
 		if run := absentRun(w.thread, rows[n:]); run != nil {
 			line := w.overview.appendRun(nil, run, func(*view.Row) bool { return true })
 			page.execute("parts/absent-run", &view.AbsentRun{Anchor: escape(row.Anchor), Depth: indent(row), Order: order, Line: view.HTML(line)})
@@ -195,7 +195,7 @@ func (w *threadWriter) article(d *draft, at route.Page, row *view.Row, contents 
 }
 
 // isTalk reports whether a message's list is set as a conversation.
-func (w *threadWriter) isTalk(row *view.Row) bool { return w.site.List(row.Copies[0].Lists[0]).Prose }
+func (r *Renderer) isTalk(row *view.Row) bool { return r.site.List(row.Copies[0].Lists[0]).Prose }
 
 // mail describes what every page shows of one copy of a message.
 func (w *threadWriter) mail(d *draft, at route.Page, row *view.Row, contents []content, i int) view.Mail {

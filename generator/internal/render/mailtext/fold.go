@@ -47,7 +47,7 @@ func (t *Text) findFolds() {
 	lines := t.body.Lines
 	firstOwn := slices.IndexFunc(lines, func(l body.Line) bool { return l.Origin == body.Own && l.Kind != body.Footer && t.content(l) != "" })
 	closing, to, quoted := t.closing(), 0, false
-	for run := range body.Blocks(lines, func(a, b *body.Line) bool { return a.Origin == body.Own == (b.Origin == body.Own) }) {
+	for run := range body.Blocks(lines, body.SameVoice) {
 		from := to
 		if to += len(run); run[0].Origin == body.Own {
 			continue
@@ -78,8 +78,7 @@ func (t *Text) findFolds() {
 		return
 	}
 	// A footer that follows history is within its fold already.
-	at := closing
-	for ; at < len(lines); at++ {
+	for at := closing; at < len(lines); at++ {
 		if n := len(t.folds); isFooter(lines[at]) && at > firstOwn && firstOwn >= 0 && (n == 0 || t.folds[n-1].to <= at) {
 			t.folds = append(t.folds, fold{at, t.footerEnd(at), true})
 		}
@@ -141,72 +140,4 @@ func (t *Text) quoteUnmarked(run []body.Line) {
 	for i := first; i <= last; i++ {
 		run[i].Depth = max(run[i].Depth, 1)
 	}
-}
-
-// fold writes lines that are folded whole.
-func (w *writer) fold(f fold, lines []body.Line) {
-	if f.isFooter {
-		w.raw("<details class=list-footer>")
-		w.summary(w.words.T("Footer"))
-		w.lines(lines, false)
-		w.raw("</details>")
-		return
-	}
-	// Whatever leaves quotes out, as a search result's excerpt does, leaves this out too.
-	w.raw("<blockquote class=history><details>")
-	w.summary(w.words.T("Earlier mail"))
-	w.lines(lines, false)
-	w.raw("</details></blockquote>")
-}
-
-// summary writes a fold's label. It is an attribute so that it is neither copied nor searched.
-func (w *writer) summary(label string) {
-	w.raw(`<summary aria-label="`)
-	w.out = appendAttribute(w.out, label)
-	w.raw(`"></summary>`)
-}
-
-// lines writes quotes and the lines between them. With mayFold, long quotes are folded.
-func (w *writer) lines(lines []body.Line, mayFold bool) {
-	together := func(a, b *body.Line) bool { return a.Depth > 0 == (b.Depth > 0) }
-	for block := range body.Blocks(lines, together) {
-		if block[0].Depth == 0 {
-			w.blocks(block)
-			continue
-		}
-		w.raw("<blockquote>")
-		// What has marks and yet is new, such as a forward, stays in view.
-		for run := range body.Blocks(block, func(a, b *body.Line) bool { return a.Origin == body.Own == (b.Origin == body.Own) }) {
-			if mayFold && run[0].Origin != body.Own && height(w.text, run...) > w.limits.folded {
-				w.foldStart(run)
-			} else {
-				w.blocks(run)
-			}
-		}
-		w.raw("</blockquote>")
-	}
-}
-
-// foldStart writes a quote that is folded but for its last lines.
-func (w *writer) foldStart(lines []body.Line) {
-	cut, room := len(lines), w.limits.shown
-	for ; cut > 0 && height(w.text, lines[cut-1]) <= room && room > 0; cut-- {
-		room -= height(w.text, lines[cut-1])
-	}
-	// A paragraph on one long line is not split, or a copy would gain a line end.
-	// The style sheet shows only its end until the fold is opened.
-	clipped := room > w.limits.shown/2 && lines[cut-1].Kind == body.Prose
-	hidden := height(w.text, lines[:cut]...)
-	if clipped {
-		cut, hidden = cut-1, hidden-room
-	}
-	w.raw("<details>")
-	w.summary(w.words.N("{1} quoted line", "{1} quoted lines", hidden))
-	w.blocks(lines[:cut])
-	w.raw("</details>")
-	if clipped {
-		w.raw("<div class=clipped>")
-		defer w.raw("</div>")
-	}
-	w.blocks(lines[cut:])
 }

@@ -69,8 +69,7 @@ type Text struct {
 
 // Set analyses a text. The files are those that [patch.Parse] finds in it.
 func (t *Text) Set(text string, files []patch.File, o Options) {
-	t.files, t.options, t.spans, t.marks = files, o, t.spans[:0], t.marks[:0]
-	t.folds = t.folds[:0]
+	t.reset(files, o)
 	t.body.Set(text, files)
 	if o.Mail != nil {
 		if o.Prose && o.Earlier.Thread != nil {
@@ -83,6 +82,11 @@ func (t *Text) Set(text string, files []patch.File, o Options) {
 	}
 	t.options.Mail, t.options.Earlier = nil, body.Earlier{} // a Text is kept for reuse, and must not keep those
 	t.colour()
+}
+
+func (t *Text) reset(files []patch.File, o Options) {
+	t.files, t.options = files, o
+	t.spans, t.marks, t.folds = t.spans[:0], t.marks[:0], t.folds[:0]
 }
 
 // Placeholders returns those outside diffs, in order. Without all, it returns them
@@ -109,8 +113,7 @@ func (t *Text) Placeholders(all bool) (found []Placeholder) {
 // SetUnified analyses a diff that has no file headers. If it is a diff of
 // diffs, the inner one's signs are coloured too.
 func (t *Text) SetUnified(text string, ofDiffs bool) {
-	t.files, t.options, t.spans, t.marks = nil, Options{}, t.spans[:0], t.marks[:0]
-	t.folds = t.folds[:0]
+	t.reset(nil, Options{})
 	t.body.SetUnified(text)
 	for _, l := range t.body.Lines {
 		if inner := body.ChangeKind(text[l.Start+1 : l.End]); ofDiffs && l.Kind.InHunk() && inner != body.Unchanged {
