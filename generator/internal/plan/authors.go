@@ -1,12 +1,9 @@
 package plan
 
 import (
-	"cmp"
 	"unicode"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
-	"github.com/threadpress/threadpress/generator/internal/bidi"
-	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/people"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/view"
@@ -25,14 +22,10 @@ func (p *planner) personURL(person *people.Person) string {
 	return url
 }
 
-func (p *planner) nameOf(person *people.Person) string {
-	return bidi.Label(body.Clip(cmp.Or(person.Name, p.Words.T("(unknown sender)")), 200))
-}
-
 // author names a person on a page.
 func (p *planner) author(at route.Page, person *people.Person) view.Author {
 	a := pictured(p.nameOf(person))
-	a.Domain = bidi.Label(body.Clip(person.Domain, 60))
+	a.Domain = label(person.Domain, 60)
 	if url := p.personURL(person); url != "" {
 		a.URL = at.Link(url)
 	}

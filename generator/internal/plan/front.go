@@ -18,7 +18,7 @@ func (p *planner) frontJob() *job.Job {
 	site := &p.Settings
 	if len(site.Lists) == 1 {
 		return threadIndexJob(p, func() (view.ListPage, []*archive.Thread) {
-			page, threads := p.newestThreads(route.Page{}, p.lists[1])
+			page, threads := p.newestThreads(route.Page{}, p.ownIndexes()[0])
 			page.Meta.Title, page.Meta.Description = site.Title, cmp.Or(site.Description, page.Meta.Description)
 			page.Description = cmp.Or(page.Description, site.Description)
 			return page, threads
@@ -42,7 +42,7 @@ const (
 // listsPage also returns the threads of its cards.
 func (p *planner) listsPage(meta view.Meta) (page view.ListsPage, threads []*archive.Thread) {
 	page = view.ListsPage{Frame: view.Frame{Meta: meta}, Lists: p.listRows()}
-	lists := p.lists[1:]
+	lists := p.ownIndexes()
 	for i, list := range lists {
 		if row, months := &page.Lists[i], list.monthCounts(); len(months) > 0 {
 			row.People, row.Span, row.Activity = p.People.Count(list.Messages), p.span(months), monthsSparkline(months)
@@ -101,7 +101,7 @@ func (p *planner) mirrorJobs() []*job.Job {
 }
 
 func (p *planner) listRows() (rows []view.ListRow) {
-	for _, list := range p.lists[1:] {
+	for _, list := range p.ownIndexes() {
 		row := view.ListRow{List: list.List, Messages: len(list.Messages), Threads: len(list.Threads)}
 		if len(list.Messages) > 0 {
 			row.Latest, row.Source = view.Minute(list.Messages[len(list.Messages)-1].Date), shell.Quote(list.Name+"="+list.URL())

@@ -1,11 +1,7 @@
 package plan
 
 import (
-	"cmp"
-
 	"github.com/threadpress/threadpress/generator/internal/archive"
-	"github.com/threadpress/threadpress/generator/internal/bidi"
-	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/route"
 )
 
@@ -48,13 +44,4 @@ func (l *links) openerOf(t *archive.Thread) string {
 		return ""
 	}
 	return route.Opener(route.MonthOf(t.Latest))
-}
-
-// subjectOf and authorOf are for lists and titles, so they are never empty or endless.
-func (p *planner) subjectOf(c *archive.Copy) string {
-	return bidi.Label(body.Clip(cmp.Or(c.Subject, p.Words.T("(no subject)")), 1000))
-}
-
-func (p *planner) authorOf(c *archive.Copy) string {
-	return bidi.Label(body.Clip(cmp.Or(c.From.Name, c.From.Address, p.Words.T("(unknown sender)")), 200))
 }

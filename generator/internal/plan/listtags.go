@@ -1,13 +1,10 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
-	"github.com/threadpress/threadpress/generator/internal/bidi"
-	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/message"
 )
 
@@ -60,11 +57,6 @@ func commonTags(mails []*archive.Copy) (common []string) {
 		}
 	}
 	return common
-}
-
-// titleOf is [subjectOf] without the tags of the lists that hold the mail.
-func (p *planner) titleOf(c *archive.Copy) string {
-	return bidi.Label(body.Clip(cmp.Or(p.tags.trim(c), p.Words.T("(no subject)")), 1000))
 }
 
 // trim returns a mail's subject without the tags of the lists that hold it.

@@ -63,8 +63,8 @@ func (p *planner) monthMboxURLs(list *listIndex, name string) (urls []string) {
 // monthMboxLinks links to a month's mail. The index of all lists has no copy of
 // its own, which would add a tenth to a compact site, and links to each list's.
 func (p *planner) monthMboxLinks(at route.Page, index *listIndex, month string) (links []view.Link) {
-	for _, list := range p.lists[1:] {
-		if list != index && index != p.lists[0] {
+	for _, list := range p.ownIndexes() {
+		if list != index && index != p.jointIndex() {
 			continue
 		}
 		for _, url := range p.monthMboxURLs(list, month) {
@@ -81,7 +81,7 @@ func (p *planner) monthMboxLinks(at route.Page, index *listIndex, month string) 
 // monthMailJobs returns the jobs for each month's mail. Most threads lie within
 // one month and list, so these come after the threads' jobs and join their files.
 func (p *planner) monthMailJobs(threadJobs map[*archive.Thread]*job.Job) (jobs []*job.Job) {
-	for _, list := range p.lists[1:] {
+	for _, list := range p.ownIndexes() {
 		for i, parts := range list.mailParts {
 			for n, part := range parts {
 				path := route.MonthMail(list.Name, list.Months[i].Name, n+1)

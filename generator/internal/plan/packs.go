@@ -77,5 +77,5 @@ func (p *planner) packFiles(name string, threads []*archive.Thread) packFiles {
 // opener describes the page through which links lead to a month's packed threads.
 func (p *planner) opener(name string) view.Opener {
 	at := route.Page{URL: route.Opener(name)}
-	return view.Opener{URL: at.URL, Month: p.monthTitle(name), Mboxes: p.monthMboxLinks(at, p.lists[0], name)}
+	return view.Opener{URL: at.URL, Month: p.monthTitle(name), Mboxes: p.monthMboxLinks(at, p.jointIndex(), name)}
 }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/series"
@@ -160,13 +159,4 @@ func (p *planner) versionName(v *series.Series) string {
 func isRFC(v *series.Series) bool {
 	facts := v.Head.Copies[0].Patch
 	return facts != nil && facts.Tag.RFC
-}
-
-// patchTitle is a patch's subject without its tags.
-func (p *planner) patchTitle(patch *series.Patch) string {
-	c := patch.Message.Copies[0]
-	if c.Patch == nil || c.Patch.Tag.Title == "" {
-		return p.subjectOf(c)
-	}
-	return bidi.Label(body.Clip(c.Patch.Tag.Title, 300))
 }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"context"
 	"slices"
 	"strconv"
 
@@ -11,28 +10,6 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/view"
 )
-
-// peopleFiles are a list's pages of people and statistics, and those tables as
-// files. They are one job so that its mail is counted once.
-type peopleFiles struct {
-	People []view.PeoplePage
-	Stats  view.StatsPage
-	Tables []job.File
-}
-
-func (w writers) writePeople(_ context.Context, in peopleFiles, out *job.Output) error {
-	for i := range in.People {
-		if err := w.pages.Page(&in.People[i], out.Write); err != nil {
-			return err
-		}
-	}
-	for _, table := range in.Tables {
-		if err := out.Write(table.Path, table.Data); err != nil {
-			return err
-		}
-	}
-	return w.pages.Page(&in.Stats, out.Write)
-}
 
 // peopleJobs returns the jobs for each list's people and statistics, and for each person's mail.
 func (p *planner) peopleJobs() (jobs []*job.Job) {

@@ -40,6 +40,12 @@ type planner struct {
 	tags  listTags
 }
 
+// jointIndex returns the index of all lists together.
+func (p *planner) jointIndex() *listIndex { return p.lists[0] }
+
+// ownIndexes returns the index of each list.
+func (p *planner) ownIndexes() []*listIndex { return p.lists[1:] }
+
 // A Plan gives the jobs of one site.
 type Plan struct{ *planner }
 
@@ -48,8 +54,8 @@ func New(site Site, store *scan.Store) Plan {
 	p := &planner{Site: site, writers: writers{render.New(site.Settings, site.Theme), store}}
 	p.links = links{layouts: site.Layouts}
 	p.lists = newListIndexes(site)
-	p.tags = newListTags(p.lists[1:])
-	for _, list := range p.lists[1:] {
+	p.tags = newListTags(p.ownIndexes())
+	for _, list := range p.ownIndexes() {
 		for _, month := range list.Months {
 			if p.Settings.Downloads {
 				list.mailParts = append(list.mailParts, p.monthParts(list.Name, month))
@@ -65,5 +71,5 @@ func (p Plan) Jobs() []*job.Job {
 	packed := p.packedMonths()
 	packCounts := packed.packCounts()
 	return slices.Concat(threads, p.packJobs(packed, packCounts), p.seriesJobs(), p.indexJobs(), p.peopleJobs(), p.feedJobs(), p.sitemapJobs(),
-		p.monthMailJobs(threadJobs), p.forwardJobs(packCounts), p.searchJobs(), p.fixedJobs())
+		p.monthMailJobs(threadJobs), p.tableJobs(packCounts), p.searchJobs(), p.fixedJobs())
 }

@@ -2,11 +2,8 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
-	"github.com/threadpress/threadpress/generator/internal/bidi"
-	"github.com/threadpress/threadpress/generator/internal/body"
 	"github.com/threadpress/threadpress/generator/internal/commits"
 	"github.com/threadpress/threadpress/generator/internal/series"
 	"github.com/threadpress/threadpress/generator/internal/view"
@@ -22,7 +19,7 @@ func (p *planner) seriesState(v *series.Series) view.State {
 	case state == commits.PartlyApplied:
 		return view.State{Name: string(state), Text: p.Words.T("Partly applied: {1} of {2}", p.States.CountApplied(v), len(v.Patches))}
 	case state == commits.Applied && !slices.ContainsFunc(v.Patches, func(patch *series.Patch) bool { return !p.States.Reverted(patch) }):
-		return view.State{Name: "reverted", Text: p.Words.T("Applied, then reverted")}
+		return p.revertedState()
 	}
 	return p.plainState(state)
 }
@@ -33,9 +30,13 @@ func (p *planner) patchState(patch *series.Patch) view.State {
 	case patch == patch.Series.Cover && p.States.CountApplied(patch.Series) > 0:
 		return p.seriesState(patch.Series)
 	case p.States.Reverted(patch):
-		return view.State{Name: "reverted", Text: p.Words.T("Applied, then reverted")}
+		return p.revertedState()
 	}
 	return p.plainState(p.States.Of(patch))
+}
+
+func (p *planner) revertedState() view.State {
+	return view.State{Name: "reverted", Text: p.Words.T("Applied, then reverted")}
 }
 
 func (p *planner) plainState(state commits.State) view.State {
@@ -109,10 +110,6 @@ func (p *planner) outcome(patch *series.Patch) (shown view.Outcome) {
 		shown.FixedBy = append(shown.FixedBy, p.commit(fix, fix.Patch))
 	}
 	return shown
-}
-
-func refName(name string) string {
-	return bidi.Label(body.Clip(strings.ToValidUTF8(name, "\ufffd"), 100))
 }
 
 func (p *planner) commit(c *commits.Commit, patch *series.Patch) view.Commit {

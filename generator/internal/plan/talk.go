@@ -19,7 +19,7 @@ func (d Design) WithMail(mail *archive.Archive) Design {
 	for _, m := range mail.Messages {
 		c := m.Copies[0]
 		for _, name := range c.Lists {
-			if tallies[name].messages++; c.Patch != nil && c.Patch.Tag.IsPatch {
+			if tallies[name].messages++; isPatch(c) {
 				tallies[name].patches++
 			}
 		}
@@ -32,3 +32,6 @@ func (d Design) WithMail(mail *archive.Archive) Design {
 	}
 	return d
 }
+
+// isPatch reports whether a mail's subject calls it a patch.
+func isPatch(c *archive.Copy) bool { return c.Patch != nil && c.Patch.Tag.IsPatch }

@@ -57,7 +57,7 @@ func published(rows []*archive.Message) []*archive.Message {
 func (p *planner) thread(t *archive.Thread, byDate []*archive.Message) view.Thread {
 	patches := 0
 	for _, m := range t.Rows {
-		if m.Published() && m.Copies[0].Patch != nil && m.Copies[0].Patch.Tag.IsPatch {
+		if m.Published() && isPatch(m.Copies[0]) {
 			patches++
 		}
 	}

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -16,19 +15,11 @@ import (
 // namedInRow is how many of a thread's people its row names.
 const namedInRow = 3
 
-// A threadIndex is a page that lists threads, and the first mail of each. Their first words
-// are read when the page is written, so no record need keep them, and they pass the gate as a page's text does.
-type threadIndex[Data any] struct {
-	Page  Data
-	Mails []scan.Ref
-}
-
 // threadIndexJob is the job for a page that lists threads. input returns them in the order of its rows.
 func threadIndexJob[Data any, Page interface {
 	*Data
 	view.ThreadIndex
 }](p *planner, input func() (Data, []*archive.Thread)) *job.Job {
-	w := p.writers
 	return job.New(newestRows/4, func() threadIndex[Data] {
 		page, threads := input()
 		in := threadIndex[Data]{page, make([]scan.Ref, len(threads))}
@@ -36,9 +27,7 @@ func threadIndexJob[Data any, Page interface {
 			in.Mails[i] = p.Archive.Ref(t.First.Copies[0])
 		}
 		return in
-	}, func(ctx context.Context, in threadIndex[Data], out *job.Output) error {
-		return w.pages.ThreadIndex(Page(&in.Page), in.Mails, w.store.Reader(ctx), out.Write)
-	})
+	}, threadIndexWriter[Data, Page](p.writers))
 }
 
 // threadRows describes threads as an index of a list shows them.

@@ -177,3 +177,41 @@ func pageJob[Data any, Page interface {
 }](w writers, input func() Data) *job.Job {
 	return job.New(0, input, func(_ context.Context, data Data, out *job.Output) error { return w.pages.Page(Page(&data), out.Write) })
 }
+
+// peopleFiles are a list's pages of people and statistics, and those tables as
+// files. They are one job so that its mail is counted once.
+type peopleFiles struct {
+	People []view.PeoplePage
+	Stats  view.StatsPage
+	Tables []job.File
+}
+
+func (w writers) writePeople(_ context.Context, in peopleFiles, out *job.Output) error {
+	for i := range in.People {
+		if err := w.pages.Page(&in.People[i], out.Write); err != nil {
+			return err
+		}
+	}
+	for _, table := range in.Tables {
+		if err := out.Write(table.Path, table.Data); err != nil {
+			return err
+		}
+	}
+	return w.pages.Page(&in.Stats, out.Write)
+}
+
+// A threadIndex is a page that lists threads, and the first mail of each. Their first words
+// are read when the page is written, so no record need keep them, and they pass the gate as a page's text does.
+type threadIndex[Data any] struct {
+	Page  Data
+	Mails []scan.Ref
+}
+
+func threadIndexWriter[Data any, Page interface {
+	*Data
+	view.ThreadIndex
+}](w writers) func(context.Context, threadIndex[Data], *job.Output) error {
+	return func(ctx context.Context, in threadIndex[Data], out *job.Output) error {
+		return w.pages.ThreadIndex(Page(&in.Page), in.Mails, w.store.Reader(ctx), out.Write)
+	}
+}

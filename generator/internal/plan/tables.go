@@ -12,9 +12,9 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/route"
 )
 
-// forwardJobs returns the jobs for the tables that 404.html and search look
+// tableJobs returns the jobs for the tables that 404.html and search look
 // messages and old links up in.
-func (p *planner) forwardJobs(packCounts map[string]int) (jobs []*job.Job) {
+func (p *planner) tableJobs(packCounts map[string]int) (jobs []*job.Job) {
 	var rows []*archive.Message
 	for _, t := range p.Archive.Threads {
 		rows = append(rows, t.Rows...)
