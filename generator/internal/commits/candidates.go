@@ -88,7 +88,7 @@ func (x *index) named(c *trace.Commit) (found []*posting) {
 		found = append(found, x.byID[id]...)
 	}
 	sameTime := x.byTime[c.Label.Time]
-	return slices.Concat(found, sameTime[:min(len(sameTime), mostAlike)], around(x.byTitle[c.Label.Title.Whole], c.Time, lateCommit))
+	return slices.Concat(found, sameTime[:min(len(sameTime), mostAlike)], newestWithin(x.byTitle[c.Label.Title.Whole], c.Time, lateCommit))
 }
 
 // byAuthor returns the patches that a commit's author sent at about its time.
@@ -105,8 +105,8 @@ func within(postings []*posting, time, late int64) []*posting {
 	return postings[from(time-late):from(time+earlyCommit)]
 }
 
-// around is [within], less the oldest if there are too many.
-func around(postings []*posting, time, late int64) []*posting {
+// newestWithin is [within], less the oldest if there are too many.
+func newestWithin(postings []*posting, time, late int64) []*posting {
 	postings = within(postings, time, late)
 	return postings[max(len(postings)-mostAlike, 0):]
 }

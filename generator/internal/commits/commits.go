@@ -58,11 +58,11 @@ type States struct {
 	outcomes  map[*series.Patch]*Outcome
 	histories []*history
 	announced map[trace.Abbrev]*series.Patch // by the first 12 digits
-	fits      map[*series.Series]Trial
+	trials    map[*series.Series]Trial
 }
 
 func newStates(set *series.Set) *States {
-	return &States{set: set, outcomes: map[*series.Patch]*Outcome{}, announced: map[trace.Abbrev]*series.Patch{}, fits: map[*series.Series]Trial{}}
+	return &States{set: set, outcomes: map[*series.Patch]*Outcome{}, announced: map[trace.Abbrev]*series.Patch{}, trials: map[*series.Series]Trial{}}
 }
 
 // Outcome returns nil for a patch that was not applied.

@@ -28,7 +28,7 @@ type Trial struct {
 }
 
 // Trial returns the best of a waiting series' trials.
-func (s *States) Trial(v *series.Series) Trial { return s.fits[v] }
+func (s *States) Trial(v *series.Series) Trial { return s.trials[v] }
 
 // RecentDays is how long a series waits after its thread's last mail.
 const RecentDays = 90
@@ -67,17 +67,18 @@ func (s *States) tryOpenSeries(ctx context.Context, in Input, h *history) error 
 			for _, p := range left {
 				parts = append(parts, string(p.Message.Copies[0].Key[:]))
 			}
-			entry := in.Cache().Get(keyOf(parts...))
+			key := keyOf(parts...)
+			entry := in.Cache().Get(key)
 			if entry == nil {
 				fit, err := (&checkout{history: h, committed: files, changed: map[string][]uint64{}}).try(ctx, in, left)
 				if err != nil {
 					return err
 				}
 				entry = &Entry{Fit: fit}
-				in.Cache().Put(keyOf(parts...), entry)
+				in.Cache().Put(key, entry)
 			}
-			if entry.Fit > s.fits[v].Fit {
-				s.fits[v] = Trial{entry.Fit, h.branch}
+			if entry.Fit > s.trials[v].Fit {
+				s.trials[v] = Trial{entry.Fit, h.branch}
 			}
 		}
 	}

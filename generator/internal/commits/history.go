@@ -180,7 +180,7 @@ func (h *history) readTags(name func(string) string) error {
 
 // find returns the one commit whose hash starts so, or nil.
 func (h *history) find(a trace.Abbrev) *Commit {
-	i, _ := slices.BinarySearchFunc(h.commits, a&^15, func(c *Commit, a trace.Abbrev) int { return cmp.Compare(c.abbrev, a) })
+	i, _ := slices.BinarySearchFunc(h.commits, a.Least(), func(c *Commit, a trace.Abbrev) int { return cmp.Compare(c.abbrev, a) })
 	starts := func(i int) bool { return i < len(h.commits) && a.Starts(h.commits[i].abbrev) }
 	if starts(i) && !starts(i+1) {
 		return h.commits[i]

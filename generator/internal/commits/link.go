@@ -2,7 +2,6 @@ package commits
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
@@ -14,30 +13,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/series"
 	"github.com/threadpress/threadpress/generator/internal/settings"
-	"github.com/threadpress/threadpress/generator/internal/state"
 )
-
-// An Entry is what the cache keeps of a commit, its diff, a patch, or a series on
-// a branch. One field is set.
-type Entry struct {
-	Commit *trace.Commit
-	Diff   *trace.Diff
-	Patch  *trace.Patch
-	Fit    Fit
-}
-
-// A Cache waits for the entries of earlier builds.
-type Cache func() *state.Table[Entry]
-
-// LoadCache starts to read a site's cache. No entry depends on a setting.
-func LoadCache(s settings.Settings) Cache {
-	return state.Load[Entry](filepath.Join(s.SiteCacheDir, "commits"), struct{}{}, nil)
-}
-
-// NoCache returns a cache that starts empty.
-func NoCache() Cache { return state.Empty[Entry]() }
-
-func keyOf(parts ...string) state.Key { return state.KeyOf(parts) }
 
 // Input is what states are found from.
 type Input struct {
@@ -95,9 +71,8 @@ func nameGate(policy redact.Policy) *redact.Gate {
 
 // match returns the best match of each commit that has one.
 func (h *history) match(ctx context.Context, in Input, patches *index) (matches []match, err error) {
-	// git takes the first commits of a shallow clone to add every file.
 	suspects := slices.DeleteFunc(slices.Clone(h.commits), func(c *Commit) bool {
-		return len(c.trace.Parents) > 1 || len(c.trace.Parents) == 1 && h.Shallow[c.Hash] || len(patches.named(c.trace)) == 0 && len(patches.byAuthor(c.trace)) == 0
+		return !h.hasOwnDiff(c) || len(patches.named(c.trace)) == 0 && len(patches.byAuthor(c.trace)) == 0
 	})
 	slices.SortFunc(suspects, byTime) // neighbours share most of their objects, which git keeps unpacked
 	if err := h.readDiffs(ctx, suspects, in.Settings.Jobs); err != nil {
@@ -118,12 +93,20 @@ func (h *history) match(ctx context.Context, in Input, patches *index) (matches 
 	}
 	withheld := withheldMail(in.Mail)
 	for i, c := range suspects {
-		elsewhere := c.trace.Origin != 0 && patches.byID[c.trace.Origin] == nil && in.Archive.Mentioned(c.trace.Origin) == nil || withheld.isNamedBy(c.trace)
-		if m, found := bestMatch(c, candidates[i], elsewhere); found {
+		origin := c.trace.Origin
+		lacksOrigin := origin != 0 && patches.byID[origin] == nil && in.Archive.Mentioned(origin) == nil
+		if m, found := bestMatch(c, candidates[i], lacksOrigin || withheld.isNamedBy(c.trace)); found {
 			matches = append(matches, m)
 		}
 	}
 	return matches, nil
+}
+
+// hasOwnDiff reports whether git can tell what a commit changed. That is not so for a
+// merge, and git takes the first commits of a shallow clone to add every file.
+func (h *history) hasOwnDiff(c *Commit) bool {
+	parents := len(c.trace.Parents)
+	return parents == 0 || parents == 1 && !h.Shallow[c.Hash]
 }
 
 // batchCommits is the fewest commits that are worth a git process of their own.

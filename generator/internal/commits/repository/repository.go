@@ -30,11 +30,11 @@ type Repository struct {
 	// Shallow has the commits whose parents a shallow clone lacks.
 	Shallow map[string]bool
 
-	path     string
-	objects  string
-	stand    string // the empty repository
-	catFile  *catFile
-	lifetime context.Context
+	path      string
+	objects   string
+	emptyRepo string // the folder of ours through which the objects are read
+	catFile   *catFile
+	lifetime  context.Context
 }
 
 // Open reads the refs of the repository at path, which is a checkout or a git
@@ -72,15 +72,15 @@ func Open(ctx context.Context, path string) (*Repository, error) {
 		hash, name, _ := strings.Cut(line, " ")
 		r.Refs[strings.TrimSuffix(name, "^{}")] = hash // what a tag tags follows the tag
 	}
-	if err := r.makeStand(facts[0]); err != nil {
+	if err := r.makeEmptyRepo(facts[0]); err != nil {
 		r.Close()
 		return nil, fmt.Errorf("no temporary folder to read the repository %s through: %w; set TMPDIR to one that can be written", path, err)
 	}
 	return r, nil
 }
 
-func (r *Repository) makeStand(objectFormat string) (err error) {
-	if r.stand, err = os.MkdirTemp("", "threadpress-git-"); err != nil {
+func (r *Repository) makeEmptyRepo(objectFormat string) (err error) {
+	if r.emptyRepo, err = os.MkdirTemp("", "threadpress-git-"); err != nil {
 		return err
 	}
 	config := "[core]\nbare = true\n"
@@ -88,9 +88,9 @@ func (r *Repository) makeStand(objectFormat string) (err error) {
 		config += "repositoryFormatVersion = 1\n[extensions]\nobjectFormat = sha256\n"
 	}
 	return errors.Join(
-		os.Mkdir(filepath.Join(r.stand, "refs"), 0o700),
-		os.WriteFile(filepath.Join(r.stand, "HEAD"), []byte("ref: refs/heads/none\n"), 0o600),
-		os.WriteFile(filepath.Join(r.stand, "config"), []byte(config), 0o600),
+		os.Mkdir(filepath.Join(r.emptyRepo, "refs"), 0o700),
+		os.WriteFile(filepath.Join(r.emptyRepo, "HEAD"), []byte("ref: refs/heads/none\n"), 0o600),
+		os.WriteFile(filepath.Join(r.emptyRepo, "config"), []byte(config), 0o600),
 	)
 }
 
@@ -117,7 +117,7 @@ func (r *Repository) Close() {
 	if r.catFile != nil {
 		r.catFile.stop()
 	}
-	_ = os.RemoveAll(r.stand) // it is temporary, and tiny
+	_ = os.RemoveAll(r.emptyRepo) // it is temporary, and tiny
 }
 
 // command prepares git so that neither the environment nor any config can point it
@@ -136,7 +136,7 @@ func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 // reading prepares git to read the objects.
 func (r *Repository) reading(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := command(ctx, ".", args...)
-	cmd.Dir, cmd.Env = r.stand, append(cmd.Env, "GIT_OBJECT_DIRECTORY="+r.objects)
+	cmd.Dir, cmd.Env = r.emptyRepo, append(cmd.Env, "GIT_OBJECT_DIRECTORY="+r.objects)
 	return cmd
 }
 

@@ -24,9 +24,25 @@ func AbbrevOf(hash string) Abbrev {
 	return Abbrev(n<<(64-4*digits) | uint64(digits))
 }
 
+// countBits are where an [Abbrev] has its number of digits.
+const countBits = 0xf
+
+func (a Abbrev) digits() int { return int(a & countBits) }
+
+// Least returns where to start a search, among sorted Abbrevs, for those that a starts.
+func (a Abbrev) Least() Abbrev { return a &^ countBits }
+
 // Starts reports whether a is how a longer abbreviation starts.
 func (a Abbrev) Starts(longer Abbrev) bool {
-	return a&15 <= longer&15 && (a^longer)>>(64-4*(a&15)) == 0
+	return a.digits() <= longer.digits() && (a^longer)>>(64-4*a.digits()) == 0
+}
+
+// Cut returns the first digits of a, or a if it has no more.
+func (a Abbrev) Cut(digits int) Abbrev {
+	if a.digits() <= digits {
+		return a
+	}
+	return a>>(64-4*digits)<<(64-4*digits) | Abbrev(digits)
 }
 
 // Hashes yields the offset and the text of each word that may be a commit's hash.
@@ -81,12 +97,4 @@ func leadingHash(text string) string {
 		return ""
 	}
 	return text[:n]
-}
-
-// Cut returns the first digits of a, or a if it has no more.
-func (a Abbrev) Cut(digits int) Abbrev {
-	if int(a&15) <= digits {
-		return a
-	}
-	return a>>(64-4*digits)<<(64-4*digits) | Abbrev(digits)
 }
