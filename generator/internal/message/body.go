@@ -64,12 +64,11 @@ func isNotToken(r rune) bool { return r <= ' ' || r > '~' || r == '=' }
 // readEntity adds the text and attachments of e, and of all within it, to c.
 func (p *parser) readEntity(c *content, e *entity, at position) {
 	t := p.newPart(e, at)
-	isMultipart := strings.HasPrefix(t.mediaType, "multipart/")
 	switch {
-	case (isMultipart || t.isMessage()) && at.depth >= maxDepth:
+	case (t.isMultipart() || t.isMessage()) && at.depth >= maxDepth:
 		p.addProblem(tooDeep, "what lies below level %d is one attachment", maxDepth)
 		p.attachUnread(c, e.body)
-	case isMultipart:
+	case t.isMultipart():
 		p.readMultipart(c, t)
 	case t.isMessage():
 		p.readForwarded(c, t)
@@ -86,6 +85,8 @@ func (p *parser) readEntity(c *content, e *entity, at position) {
 func (t part) child() position {
 	return position{depth: t.depth + 1, parent: t.mediaType, forwarded: t.forwarded}
 }
+
+func (t part) isMultipart() bool { return strings.HasPrefix(t.mediaType, "multipart/") }
 
 func (t part) isMessage() bool {
 	return t.mediaType == "message/rfc822" || t.mediaType == "message/global" || t.mediaType == "message/news"

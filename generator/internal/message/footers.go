@@ -3,8 +3,6 @@ package message
 import (
 	"bytes"
 	"slices"
-
-	"github.com/threadpress/threadpress/generator/internal/message/header"
 )
 
 // footerBytes is how far from the end of a text a list's footer may start.
@@ -16,9 +14,7 @@ const footerBytes = 2000
 // Only an ending for which isWanted holds is looked into.
 // The other arguments are as for [HidePassword]. What change leaves alone keeps its bytes.
 func RewriteEndings(contentType, encoding, body []byte, isWanted func(ending []byte) bool, change func(line []byte, underRule bool) []byte) []byte {
-	e := entity{encoding: header.Token(header.Unfold(encoding)), body: body}
-	e.fields[header.ContentType] = contentType
-	return rewriteText(&e, 0, func(text []byte) []byte {
+	return rewriteText(newEntity(contentType, encoding, body), 0, func(text []byte) []byte {
 		start := bytes.LastIndexByte(text[:max(len(text)-footerBytes, 0)], '\n') + 1
 		if !isWanted(text[start:]) {
 			return text

@@ -1,10 +1,6 @@
 package message
 
-import (
-	"strings"
-
-	"github.com/threadpress/threadpress/generator/internal/message/header"
-)
+import "github.com/threadpress/threadpress/generator/internal/message/header"
 
 // A Leaf is a MIME part that has no parts of its own, or an enclosed message.
 type Leaf struct {
@@ -26,7 +22,7 @@ func Leaves(raw []byte) []Leaf {
 func (p *parser) appendLeaves(leaves []Leaf, e *entity, at position) []Leaf {
 	t := p.newPart(e, at)
 	boundary := ""
-	if strings.HasPrefix(t.mediaType, "multipart/") && at.depth < maxDepth {
+	if t.isMultipart() && at.depth < maxDepth {
 		boundary = findBoundary(t.body, t.params["boundary"])
 	}
 	if boundary == "" {

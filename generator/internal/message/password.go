@@ -16,9 +16,14 @@ const passwordMask = "[removed]"
 // Majordomo accept "Approved: password" as the first line of the text, and do not
 // always take it out. Any other body is returned as it is.
 func HidePassword(contentType, encoding, body []byte) []byte {
-	e := entity{encoding: header.Token(header.Unfold(encoding)), body: body}
+	return newEntity(contentType, encoding, body).withoutPassword()
+}
+
+// newEntity makes an entity of an undecoded body and the values of the two fields that describe it.
+func newEntity(contentType, encoding, body []byte) *entity {
+	e := &entity{encoding: header.Token(header.Unfold(encoding)), body: body}
 	e.fields[header.ContentType] = contentType
-	return e.withoutPassword()
+	return e
 }
 
 func (e *entity) withoutPassword() []byte {

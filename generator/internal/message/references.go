@@ -26,7 +26,7 @@ func hashID(e *entity) string {
 			h.Write([]byte("\n"))
 		}
 	}
-	return hex.EncodeToString(h.Sum(nil)[:16]) + "@threadpress.invalid"
+	return hex.EncodeToString(h.Sum(nil)[:16]) + inventedDomain
 }
 
 // references reconciles References with In-Reply-To, which wins.
@@ -137,4 +137,17 @@ func chooseParent(candidates, references []string, m *Message) string {
 		}
 	}
 	return parent
+}
+
+// inventedDomain ends the ID of a mail that came with none.
+const inventedDomain = "@threadpress.invalid"
+
+// AnonymousDomain ends the address of someone who is anonymous, and an ID that stands for one with theirs.
+const AnonymousDomain = "@anonymous.invalid"
+
+// IsInventedID reports whether this program made an ID: for a mail or a Pipermail
+// page that has none, or in place of one that names someone who is anonymous.
+// No subscriber has a mail of that ID.
+func IsInventedID(id string) bool {
+	return strings.HasSuffix(id, inventedDomain) || strings.HasSuffix(id, AnonymousDomain)
 }

@@ -43,13 +43,3 @@ func hasPatchTag(prefixes string) bool {
 	}
 	return false
 }
-
-// AnonymousDomain ends the address of someone who is anonymous, and an ID that stands for one with theirs.
-const AnonymousDomain = "@anonymous.invalid"
-
-// IsInventedID reports whether this program made an ID: for a mail or a Pipermail
-// page that has none, or in place of one that names someone who is anonymous.
-// No subscriber has a mail of that ID.
-func IsInventedID(id string) bool {
-	return strings.HasSuffix(id, "@threadpress.invalid") || strings.HasSuffix(id, AnonymousDomain)
-}

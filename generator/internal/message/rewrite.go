@@ -2,6 +2,7 @@ package message
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"mime"
@@ -76,15 +77,14 @@ func (w *rewriter) entity(raw []byte, c *content, at position, id string) []byte
 
 // body returns nothing for a part that leaves no trace.
 func (w *rewriter) body(t part, c *content) rewritten {
-	isMultipart := strings.HasPrefix(t.mediaType, "multipart/")
 	switch {
-	case (isMultipart || t.isMessage()) && t.depth >= maxDepth:
+	case (t.isMultipart() || t.isMessage()) && t.depth >= maxDepth:
 		return w.unread(t.body)
 	case t.isSignature() && !t.top:
 		return rewritten{}
 	case t.isMessage():
 		return w.forwarded(t, c)
-	case isMultipart:
+	case t.isMultipart():
 		for _, body := range [][]byte{t.body, w.undoTransfer(t.entity, true)} {
 			if boundary := findBoundary(body, t.params["boundary"]); boundary != "" {
 				return w.multipart(t, c, body, boundary)
@@ -187,14 +187,14 @@ func (w *rewriter) leaf(t part, c *content) rewritten {
 	if file.Description != "" {
 		w.Refuses([]byte(file.Description)) // the field is not kept, but the editor must learn of it
 	}
-	if strings.HasPrefix(t.mediaType, "multipart/") { // with no boundary
+	if t.isMultipart() { // with no boundary
 		t.mediaType = "application/octet-stream"
 	}
 	// Outlook's winmail.dat and the RTF of old mailers repeat the text in a form of their own.
 	repeatsText := strings.HasSuffix(t.mediaType, "ms-tnef") || t.name == "" && strings.HasSuffix(t.mediaType, "/rtf")
 	switch {
 	case slices.ContainsFunc(added, w.Drops):
-		return t.leftOut(true)
+		return t.leftOut()
 	case w.refusesWithin(file):
 	case t.encoding == "base64" && len(w.found) > found && w.Refuses(t.body): // it may be shown undecoded
 	case !repeatsText && (file.Text != "" || file.MediaType == "text/html"):
@@ -203,13 +203,13 @@ func (w *rewriter) leaf(t part, c *content) rewritten {
 		return w.unchanged(t)
 	}
 	w.rescue(file)
-	return t.leftOut(true)
+	return t.leftOut()
 }
 
-// leftOut is what stands for a leaf that cannot stay.
-func (t part) leftOut(isFile bool) rewritten {
+// leftOut is what stands for a file that cannot stay.
+func (t part) leftOut() rewritten {
 	// chooseAlternative gives no number to these.
-	if !isFile && !t.top || t.parent == "multipart/alternative" && t.name == "" && strings.HasPrefix(t.mediaType, "text/") {
+	if t.parent == "multipart/alternative" && t.name == "" && strings.HasPrefix(t.mediaType, "text/") {
 		return rewritten{}
 	}
 	return dropped(1)
@@ -226,10 +226,8 @@ func (w *rewriter) text(t part, data []byte, isFile bool) rewritten {
 		label = metaCharset(data)
 	}
 	text, result := charset.Decode(data, label, w.fallback)
-	if !isFile && w.charset == "" {
-		if w.charset = result.Charset; w.charset == "" {
-			w.charset = label
-		}
+	if !isFile {
+		w.charset = cmp.Or(w.charset, result.Charset, label)
 	}
 	edited := text
 	if !isFile && !isHTML {
@@ -240,7 +238,7 @@ func (w *rewriter) text(t part, data []byte, isFile bool) rewritten {
 		// Markup can hide words from the editor that a reader is shown.
 		if shown := htmltext.Convert(edited); w.Refuses([]byte(shown)) {
 			if shown = w.Text(shown, false); isFile {
-				return t.leftOut(true)
+				return t.leftOut()
 			}
 			t.mediaType, edited = "text/plain", shown
 		}

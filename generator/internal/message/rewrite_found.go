@@ -46,9 +46,8 @@ func (w *rewriter) rescue(file Attachment) {
 func (w *rewriter) withoutUuencoded(text string) string {
 	var files []Attachment
 	refused := false
-	cut := w.cutUuencoded(cleanLines(text), func(a Attachment) bool {
+	cut := w.cutUuencoded(cleanLines(text), func(a Attachment) {
 		files, refused = append(files, a), w.refusesFound(a) || w.refusesWithin(a) || refused
-		return true
 	})
 	if !refused {
 		return text

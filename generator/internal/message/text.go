@@ -2,6 +2,7 @@ package message
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"github.com/threadpress/threadpress/generator/internal/message/charset"
@@ -21,7 +22,7 @@ type textPart struct {
 
 func (p *parser) readText(c *content, t part) {
 	data := p.undoTransfer(t.entity, true)
-	if (t.encoding == "base64" || strings.HasPrefix(t.mediaType, "multipart/")) && !t.holdsText(data) {
+	if (t.encoding == "base64" || t.isMultipart()) && !t.holdsText(data) {
 		p.attach(c, t) // a file that its mailer took for text
 		return
 	}
@@ -69,11 +70,7 @@ func (p *parser) decode(t textPart) string {
 		t.charset = metaCharset(t.data)
 	}
 	text, result := charset.Decode(t.data, t.charset, p.fallback)
-	if p.charset == "" {
-		if p.charset = result.Charset; p.charset == "" {
-			p.charset = t.charset
-		}
-	}
+	p.charset = cmp.Or(p.charset, result.Charset, t.charset)
 	switch {
 	case result.Guessed:
 		p.addProblem(guessedCharset, "read as %s; set the list's charset if that is wrong", result.Charset)
@@ -87,10 +84,7 @@ func (p *parser) decode(t textPart) string {
 	case t.markup != "":
 		return htmltext.Convert(enrichedToHTML.Replace(text))
 	}
-	text = p.cutUuencoded(text, func(a Attachment) bool {
-		p.addFound(a)
-		return true
-	})
+	text = p.cutUuencoded(text, p.addFound)
 	if t.flowed {
 		text = unflow(text, t.delSp)
 	}

@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// cutUuencoded offers the uuencoded files of a plain text to take, and cuts out those
-// that it takes. A block that is quoted, damaged or only one part of a file stays.
-func (p *parser) cutUuencoded(text string, take func(Attachment) bool) string {
+// cutUuencoded cuts the uuencoded files out of a plain text, and gives each to take.
+// A block that is quoted, damaged or only one part of a file stays.
+func (p *parser) cutUuencoded(text string, take func(Attachment)) string {
 	if !strings.Contains(text, "begin") || !strings.Contains(text, "\nend") && !strings.Contains(text, "\n====\n") {
 		return text
 	}
@@ -32,7 +32,8 @@ func (p *parser) cutUuencoded(text string, take func(Attachment) bool) string {
 		} else if decoded, err := base64.StdEncoding.DecodeString(strings.TrimSuffix(strings.TrimSpace(block), "====")); err == nil {
 			data = decoded
 		}
-		if len(data) > 0 && take(p.namedFile(name, "", data)) {
+		if len(data) > 0 {
+			take(p.namedFile(name, "", data))
 			kept.WriteString(text[done:start])
 			done = pos
 		}
