@@ -1,10 +1,6 @@
 package series
 
-import (
-	"slices"
-
-	"github.com/threadpress/threadpress/generator/internal/patch"
-)
+import "github.com/threadpress/threadpress/generator/internal/patch"
 
 // Reviews returns a patch's Reviewed-by, Acked-by and Tested-by tags: those that
 // it came with, then those from replies.
@@ -16,11 +12,6 @@ func (p *Patch) Nacks() []Trailer { return p.tagsThat(patch.IsNack) }
 // Verdicts returns a patch's Nacks and then its reviews, so that a list which is
 // cut short keeps the Nacks.
 func (p *Patch) Verdicts() []Trailer { return append(p.Nacks(), p.Reviews()...) }
-
-// HasNack reports whether anyone rejected the series or one of its patches.
-func (s *Series) HasNack() bool {
-	return slices.ContainsFunc(s.Members(), func(p *Patch) bool { return len(p.Nacks()) > 0 })
-}
 
 func (p *Patch) tagsThat(wanted func(line string) bool) (tags []Trailer) {
 	for _, line := range p.Carried {

@@ -33,8 +33,8 @@ func TestNacksAreNoReviews(t *testing.T) {
 		if want := append(c.nacks, "Reviewed-by"+ines); fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Errorf("%s: got %q, want %q", c.name, got, want)
 		}
-		if reviews := len(s.Patches[0].Reviews()); reviews != 1 || s.HasNack() != (c.nacks != nil) {
-			t.Errorf("%s: %d reviews, and HasNack is %v", c.name, reviews, s.HasNack())
+		if reviews := len(s.Patches[0].Reviews()); reviews != 1 {
+			t.Errorf("%s: %d reviews, want 1", c.name, reviews)
 		}
 	}
 }
