@@ -11,6 +11,8 @@ import (
 	"path"
 	"slices"
 	"syscall"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Begin clears away all that was staged, by an interrupted build or by an
@@ -72,19 +74,18 @@ func (s *Site) Commit(ctx context.Context, record Record) (written, deleted int,
 	}
 	// Deleting comes first: a removal is then never outlived by a later error,
 	// and a folder can take the place of a file.
+	var stale []string
 	for i, name := range s.Previous.paths {
-		if kept[i] {
-			continue
+		if !kept[i] {
+			stale = append(stale, name)
 		}
-		if err := errors.Join(ctx.Err(), s.remove(name)); err != nil {
-			return 0, deleted, err
-		}
-		deleted++
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.moves)) {
-		if err := errors.Join(ctx.Err(), s.move(s.moves[name], name)); err != nil {
-			return 0, deleted, err
-		}
+	if err := overlap(ctx, stale, s.remove); err != nil {
+		return 0, 0, err
+	}
+	deleted = len(stale)
+	if err := overlap(ctx, slices.Sorted(maps.Keys(s.moves)), func(name string) error { return s.move(s.moves[name], name) }); err != nil {
+		return 0, deleted, err
 	}
 	if deleted > 0 {
 		record.paths = slices.DeleteFunc(record.paths, func(name string) bool {
@@ -94,6 +95,21 @@ func (s *Site) Commit(ctx context.Context, record Record) (written, deleted int,
 		err = s.store(record)
 	}
 	return s.staged, deleted, err
+}
+
+// overlap calls do for several files at once, since replacing or deleting one
+// mostly waits for the disk. It stops at the first error.
+func overlap(ctx context.Context, names []string, do func(name string) error) error {
+	const atOnce = 16
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
+	for _, name := range names {
+		if running.Err() != nil {
+			break
+		}
+		group.Go(func() error { return do(name) })
+	}
+	return errors.Join(group.Wait(), ctx.Err())
 }
 
 func clash(name string) error {
