@@ -55,15 +55,15 @@ func Build(ctx context.Context, c Config) (result Result, err error) {
 	}
 	jobCache, notes := job.LoadCache(s.SiteCacheDir, site), scan.LoadNotes(s)
 	repos, err := commits.OpenRepositories(ctx, s)
-	defer repos.Close()
 	if err != nil {
 		return result, err
 	}
+	defer repos.Close()
 	raw, err := scan.Split(ctx, s, notes, c.Progress)
-	defer raw.Close()
 	if tally.warnings.Merge(raw.Warnings); err != nil {
 		return result, err
 	}
+	defer raw.Close()
 	last := loadLastBuild(s, design, raw, repos, site)
 	if standing := last.standing(jobCache); standing != nil {
 		tally.repeat(*standing)

@@ -23,10 +23,10 @@ func Messages(ctx context.Context, c Config, w io.Writer) (result Result, err er
 	return report(ctx, c, func(s settings.Settings, mail scan.Mail, threads *archive.Archive, tally *tally) error {
 		patches := series.Arrange(threads)
 		repos, err := commits.OpenRepositories(ctx, s)
-		defer repos.Close()
 		if err != nil {
 			return err
 		}
+		defer repos.Close()
 		states, err := commits.Link(ctx, commits.Input{Settings: s, Repos: repos, Mail: mail, Archive: threads, Series: patches, Cache: commits.NoCache()})
 		if tally.warnings.Merge(states.Warnings); err != nil {
 			return err
@@ -60,10 +60,10 @@ func report(ctx context.Context, c Config, write func(settings.Settings, scan.Ma
 		return result, err
 	}
 	raw, err := scan.Split(ctx, s, scan.NoNotes(), c.Progress)
-	defer raw.Close()
 	if tally.warnings.Merge(raw.Warnings); err != nil {
 		return result, err
 	}
+	defer raw.Close()
 	mail, err := scan.Decode(ctx, s, raw, scan.NoCache(), c.Progress)
 	if tally.warnings.Merge(mail.Warnings); err != nil {
 		return result, err

@@ -11,15 +11,16 @@ import (
 // Repositories are those of the settings, in their order, with their refs as they were when opened.
 type Repositories []*repository.Repository
 
-// OpenRepositories opens a site's repositories. The result must be closed, even beside an error.
+// OpenRepositories opens a site's repositories. The result must be closed.
 func OpenRepositories(ctx context.Context, s settings.Settings) (all Repositories, err error) {
 	for _, config := range s.Repos {
-		if err := config.CheckFetched(); err != nil {
-			return all, err
+		var repo *repository.Repository
+		if err = config.CheckFetched(); err == nil {
+			repo, err = repository.Open(ctx, config.Path)
 		}
-		repo, err := repository.Open(ctx, config.Path)
 		if err != nil {
-			return all, err
+			all.Close()
+			return nil, err
 		}
 		all = append(all, repo)
 	}

@@ -22,9 +22,10 @@ func scanInvented(t *testing.T, privacy redact.Policy, cache Cache) Mail {
 func scanTwo(t *testing.T, s settings.Settings, cache Cache) Mail {
 	t.Helper()
 	raw, err := Split(t.Context(), s, NoNotes(), nil)
-	if t.Cleanup(raw.Close); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(raw.Close)
 	mail, err := Decode(t.Context(), s, raw, cache, nil)
 	if err != nil || len(mail.Found) != 2 {
 		t.Fatalf("found %d mails: %v", len(mail.Found), err)

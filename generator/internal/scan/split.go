@@ -24,7 +24,7 @@ func LoadNotes(s settings.Settings) source.Cache {
 // NoNotes returns notes that start empty.
 func NoNotes() source.Cache { return state.Empty[source.Note]() }
 
-// Raw is the mail of every list, found but not yet decoded. It must be closed, even beside an error.
+// Raw is the mail of every list, found but not yet decoded. It must be closed.
 type Raw struct {
 	// Key is a hash of all that the sources give to later stages.
 	Key      Key
@@ -46,7 +46,8 @@ type item struct {
 	entry         *Entry // set by a worker
 }
 
-// Split finds the mail of every list. It reads only the parts of a source that the notes do not know.
+// Split finds the mail of every list. It reads only the parts of a source that the
+// notes do not know. Beside an error, the result has only the warnings so far.
 func Split(ctx context.Context, s settings.Settings, notes source.Cache, report progress.Func) (*Raw, error) {
 	store := &Store{sources: source.NewStore(s.CacheDir, s.Stdin), gate: redact.New(s.Privacy), measures: s.HasLimits(), allowance: semaphore.NewWeighted(allowance)}
 	store.sources.Remember(ctx, notes)
@@ -64,13 +65,14 @@ func Split(ctx context.Context, s settings.Settings, notes source.Cache, report 
 	var keys []Key
 	for i, list := range s.Lists {
 		for _, path := range list.Sources {
+			var key Key
 			batches, err := raw.split(ctx, int32(i), path, advance)
-			if err != nil {
-				return raw, err
+			if err == nil {
+				key, err = store.keyOfSource(ctx, list, path, batches)
 			}
-			key, err := store.keyOfSource(ctx, list, path, batches)
 			if err != nil {
-				return raw, err
+				raw.Close()
+				return &Raw{Warnings: raw.Warnings}, err
 			}
 			raw.bySource, keys = append(raw.bySource, batches), append(keys, key)
 		}
