@@ -5,6 +5,8 @@ package output
 import (
 	"errors"
 	"os"
+
+	"github.com/threadpress/threadpress/generator/internal/state"
 )
 
 // create writes a file that must not exist yet.
@@ -17,6 +19,6 @@ func create(name string, data []byte) (modTime int64, err error) {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return 0, err
 	}
-	_, modTime, err = stat(name)
-	return modTime, err
+	found, err := state.StatPath(name)
+	return found.ModTime, err
 }
