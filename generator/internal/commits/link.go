@@ -7,7 +7,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/commits/repository"
 	"github.com/threadpress/threadpress/generator/internal/commits/trace"
-	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/parallel"
 	"github.com/threadpress/threadpress/generator/internal/patch"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/scan"
@@ -122,7 +122,7 @@ func (h *history) readDiffs(ctx context.Context, commits []*Commit, workers int)
 		}
 	}
 	batches := slices.Collect(slices.Chunk(unread, max(len(unread)/workers+1, batchCommits)))
-	err := job.Parallel(ctx, workers, len(batches), func(ctx context.Context, n int) error {
+	err := parallel.Each(ctx, workers, len(batches), func(ctx context.Context, n int) error {
 		hashes := make([]string, len(batches[n]))
 		for i, c := range batches[n] {
 			hashes[i] = c.Hash
@@ -139,7 +139,7 @@ func (h *history) readDiffs(ctx context.Context, commits []*Commit, workers int)
 }
 
 func readPatches(ctx context.Context, in Input, patches []*posting) error {
-	return job.Parallel(ctx, in.Settings.Jobs, len(patches), func(_ context.Context, i int) (err error) {
+	return parallel.Each(ctx, in.Settings.Jobs, len(patches), func(_ context.Context, i int) (err error) {
 		p := patches[i]
 		key := keyOf("patch", string(p.mail().Key[:]))
 		if entry := in.Cache().Get(key); entry != nil {

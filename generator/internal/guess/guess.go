@@ -17,7 +17,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/parallel"
 	"github.com/threadpress/threadpress/generator/internal/pipermail"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/settings"
@@ -48,7 +48,7 @@ func Parents(ctx context.Context, s settings.Settings, mail scan.Mail, cache Cac
 		topics = append(topics, topicsOf(mails, parents)...)
 	}
 	choices := make([]*Choices, len(topics))
-	err := job.Parallel(ctx, s.Jobs, len(topics), func(ctx context.Context, i int) (err error) {
+	err := parallel.Each(ctx, s.Jobs, len(topics), func(ctx context.Context, i int) (err error) {
 		key := state.KeyOf(topics[i])
 		if choices[i] = cache().Get(key); choices[i] == nil {
 			if choices[i], err = topics[i].choose(mail.Store.Reader(ctx)); err == nil {

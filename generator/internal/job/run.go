@@ -7,13 +7,11 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/threadpress/threadpress/generator/internal/output"
+	"github.com/threadpress/threadpress/generator/internal/parallel"
 	"github.com/threadpress/threadpress/generator/internal/progress"
 	"github.com/threadpress/threadpress/generator/internal/state"
 	"github.com/threadpress/threadpress/generator/internal/warning"
@@ -90,7 +88,7 @@ func (r Runner) run(ctx context.Context, stage string, jobs []*Job) (files iter.
 			total += j.weight + 1
 		}
 		advance := r.Progress.Counter(stage, total)
-		err := Parallel(ctx, r.Workers, len(wave), func(ctx context.Context, i int) error {
+		err := parallel.Each(ctx, r.Workers, len(wave), func(ctx context.Context, i int) error {
 			defer advance(wave[i].weight + 1)
 			return r.finish(ctx, wave[i])
 		})
@@ -138,21 +136,4 @@ func (r Runner) finish(ctx context.Context, j *Job) error {
 	j.result = &Result{out.batch.Done(), out.leftOut, out.Note}
 	r.Cache().Put(j.key, j.result)
 	return nil
-}
-
-// Parallel calls do for each number below n, in order of starting, until one fails.
-func Parallel(ctx context.Context, workers, n int, do func(ctx context.Context, i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	var next atomic.Int64
-	for range workers {
-		group.Go(func() error {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				if err := cmp.Or(do(ctx, i), ctx.Err()); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/threadpress/threadpress/generator/internal/archive"
 	"github.com/threadpress/threadpress/generator/internal/bidi"
 	"github.com/threadpress/threadpress/generator/internal/commits"
-	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/parallel"
 	"github.com/threadpress/threadpress/generator/internal/patch"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/series"
@@ -67,7 +67,7 @@ func (l Listing) Write(ctx context.Context, w io.Writer, workers int) error {
 	slices.SortStableFunc(copies, func(a, b *archive.Copy) int { return cmp.Compare(a.Time, b.Time) })
 	for batch := range slices.Chunk(copies, 16*workers) {
 		lines := make([]bytes.Buffer, len(batch))
-		if err := job.Parallel(ctx, workers, len(batch), func(ctx context.Context, i int) error { return l.describe(ctx, &lines[i], batch[i]) }); err != nil {
+		if err := parallel.Each(ctx, workers, len(batch), func(ctx context.Context, i int) error { return l.describe(ctx, &lines[i], batch[i]) }); err != nil {
 			return err
 		}
 		for i := range lines {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
-	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/parallel"
 	"github.com/threadpress/threadpress/generator/internal/route"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/settings"
@@ -37,7 +37,7 @@ func (l oldList) monthURL(name string) string {
 
 func (g *gatherer) attachedFiles(ctx context.Context, messages []*archive.Message) (map[*archive.Message][]scan.AttachedFile, error) {
 	files := make([][]scan.AttachedFile, len(messages))
-	err := job.Parallel(ctx, g.Settings.Jobs, len(messages), func(ctx context.Context, i int) (err error) {
+	err := parallel.Each(ctx, g.Settings.Jobs, len(messages), func(ctx context.Context, i int) (err error) {
 		var copies []scan.Ref
 		for _, c := range messages[i].Copies {
 			if len(c.Attachments) > 0 {

@@ -10,10 +10,14 @@ import (
 	"os"
 	"path"
 	"slices"
+	"sync/atomic"
 	"syscall"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/threadpress/threadpress/generator/internal/parallel"
 )
+
+// filesAtOnce is how many files a commit replaces or deletes together. Each mostly waits for the disk.
+const filesAtOnce = 16
 
 // Begin clears away all that was staged, by an interrupted build or by an
 // earlier attempt of this one.
@@ -80,11 +84,20 @@ func (s *Site) Commit(ctx context.Context, record Record) (written, deleted int,
 			stale = append(stale, name)
 		}
 	}
-	if err := overlap(ctx, stale, s.remove); err != nil {
-		return 0, 0, err
+	var removed atomic.Int64
+	err = parallel.Each(ctx, filesAtOnce, len(stale), func(_ context.Context, i int) error {
+		err := s.remove(stale[i])
+		if err == nil {
+			removed.Add(1)
+		}
+		return err
+	})
+	if deleted = int(removed.Load()); err != nil {
+		return 0, deleted, err
 	}
-	deleted = len(stale)
-	if err := overlap(ctx, slices.Sorted(maps.Keys(s.moves)), func(name string) error { return s.move(s.moves[name], name) }); err != nil {
+	names := slices.Sorted(maps.Keys(s.moves))
+	err = parallel.Each(ctx, filesAtOnce, len(names), func(_ context.Context, i int) error { return s.move(s.moves[names[i]], names[i]) })
+	if err != nil {
 		return 0, deleted, err
 	}
 	if deleted > 0 {
@@ -95,21 +108,6 @@ func (s *Site) Commit(ctx context.Context, record Record) (written, deleted int,
 		err = s.store(record)
 	}
 	return s.staged, deleted, err
-}
-
-// overlap calls do for several files at once, since replacing or deleting one
-// mostly waits for the disk. It stops at the first error.
-func overlap(ctx context.Context, names []string, do func(name string) error) error {
-	const atOnce = 16
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(atOnce)
-	for _, name := range names {
-		if running.Err() != nil {
-			break
-		}
-		group.Go(func() error { return do(name) })
-	}
-	return errors.Join(group.Wait(), ctx.Err())
 }
 
 func clash(name string) error {

@@ -7,10 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/threadpress/threadpress/generator/internal/likeness"
 	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/parallel"
 	"github.com/threadpress/threadpress/generator/internal/state"
 )
 
@@ -33,12 +32,8 @@ func (mail *Mail) matchCopies(ctx context.Context, cache *state.Table[Entry], jo
 	if err := m.identifyRenamed(ctx); err != nil {
 		return err
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(jobs)
-	for _, copies := range m.disagreeing() {
-		group.Go(func() error { return cmp.Or(ctx.Err(), m.settle(copies)) })
-	}
-	return group.Wait()
+	copies := m.disagreeing()
+	return parallel.Each(ctx, jobs, len(copies), func(_ context.Context, i int) error { return m.settle(copies[i]) })
 }
 
 // disagreeing returns the places in Found of each message whose copies have several digests.

@@ -1,15 +1,13 @@
 package scan
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/threadpress/threadpress/generator/internal/message"
+	"github.com/threadpress/threadpress/generator/internal/parallel"
 	"github.com/threadpress/threadpress/generator/internal/redact"
 	"github.com/threadpress/threadpress/generator/internal/state"
 )
@@ -50,21 +48,6 @@ func (mail *Mail) Gist(key Key) (message.Gist, error) {
 	return message.GistOf(m.Subject), nil
 }
 
-// inBatches calls do for each index below n, in parallel.
-func inBatches(ctx context.Context, jobs, n int, do func(i int) error) error {
-	group, working := errgroup.WithContext(ctx)
-	group.SetLimit(jobs)
-	for start := 0; start < n && working.Err() == nil; start += batchSize {
-		group.Go(func() (err error) {
-			for i := start; i < min(start+batchSize, n) && err == nil; i++ {
-				err = do(i)
-			}
-			return err
-		})
-	}
-	return cmp.Or(group.Wait(), ctx.Err())
-}
-
 // A senderInput is all that a mail's sender depends on.
 type senderInput struct{ senderOf Key }
 
@@ -90,7 +73,7 @@ func (mail *Mail) Senders(ctx context.Context, found []Found, cache Cache, jobs 
 		return i
 	}
 	senders := make([]message.Address, len(found))
-	err := inBatches(ctx, jobs, len(found), func(i int) error {
+	err := parallel.Each(ctx, jobs, len(found), func(_ context.Context, i int) error {
 		if sourceOf(i) != i {
 			return nil
 		}
@@ -132,7 +115,7 @@ func (mail *Mail) Treat(ctx context.Context, treatments []*redact.Treatment, peo
 		at.treatment = &treatment{*treatments[i], people}
 		return at
 	}
-	err := inBatches(ctx, jobs, len(all), func(i int) (err error) {
+	err := parallel.Each(ctx, jobs, len(all), func(_ context.Context, i int) (err error) {
 		if treatments[i] == nil {
 			return nil
 		}

@@ -14,7 +14,7 @@ import (
 	"slices"
 
 	"github.com/threadpress/threadpress/generator/internal/archive"
-	"github.com/threadpress/threadpress/generator/internal/job"
+	"github.com/threadpress/threadpress/generator/internal/parallel"
 	"github.com/threadpress/threadpress/generator/internal/scan"
 	"github.com/threadpress/threadpress/generator/internal/settings"
 )
@@ -30,7 +30,7 @@ type Suspect struct {
 func Find(ctx context.Context, s settings.Settings, mail scan.Mail, a *archive.Archive) ([]Suspect, error) {
 	reasons, cleared := map[*archive.Message]string{}, map[*archive.Message]bool{}
 	for _, posts := range gather(s, mail, a) {
-		err := job.Parallel(ctx, s.Jobs, len(posts), func(_ context.Context, i int) (err error) {
+		err := parallel.Each(ctx, s.Jobs, len(posts), func(_ context.Context, i int) (err error) {
 			posts[i].Set, err = mail.Traits(posts[i].key)
 			return err
 		})
